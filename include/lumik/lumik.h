@@ -1,0 +1,24 @@
+/* lumik: fast image kernels for scientific cameras and microscopes.
+ *
+ *     lumik_context *context = lumik_context_create();
+ *     lumik_view image = lumik_view_2d(pixels, LUMIK_U16, height, width);
+ *     lumik_view out = lumik_view_2d(result, LUMIK_U16, height, width);
+ *     if (lumik_gaussian(context, &image, (double[]){2, 2}, 2, &out, NULL))
+ *         puts(lumik_context_error(context));
+ *     lumik_context_destroy(context);
+ *
+ * Option and result structs start with `size`, which the caller sets to their sizeof. Zero in any
+ * other option means its default, and so does NULL for the whole struct. Later releases only
+ * append fields, so a compiled program keeps working.
+ *
+ * The library never prints, exits or aborts. */
+#ifndef LUMIK_H
+#define LUMIK_H
+
+#include "context.h"
+#include "filter.h"
+#include "memory.h"
+#include "morphology.h"
+#include "view.h"
+
+#endif

@@ -1,0 +1,70 @@
+/* Each operation is described once. The description drives the checks of its arguments, the
+ * command line and the language bindings. It is internal, and free to change. */
+#ifndef LK_CORE_OPERATION_H
+#define LK_CORE_OPERATION_H
+
+#include <stdbool.h>
+
+#include <lumik/lumik.h>
+
+#define LK_MAX_PARAMETERS 16
+
+typedef enum lk_kind {
+    LK_IMAGE,     /* view: the pixels to work on */
+    LK_OUTPUT,    /* view: the shape of the image and, unless the user says otherwise, its type */
+    LK_WEIGHTS,   /* view: a small array of finite numbers, one axis for each spatial axis */
+    LK_FOOTPRINT, /* view: the same, where only zero or not matters */
+    LK_PER_AXIS,  /* view: a list of host f64, one for each spatial axis, slowest first. Front ends
+                     repeat a lone number twice. */
+    LK_REAL,      /* real */
+    LK_CHOICE,    /* integer: 1 + an index into `choices` */
+} lk_kind;
+
+/* All bits zero means "not given". */
+typedef union lk_value {
+    const lumik_view *view;
+    double real;
+    int64_t integer;
+} lk_value;
+
+typedef struct lk_parameter {
+    const char *name;
+    lk_kind kind;
+    bool required;
+    const char *help;           /* one line, which names the default */
+    double lowest, highest;     /* of an LK_PER_AXIS value */
+    const char *const *choices; /* of an LK_CHOICE; ends with NULL */
+} lk_parameter;
+
+typedef struct lk_operation {
+    const char *name;    /* as in C and Python; the command line writes - for _ */
+    const char *summary; /* one line */
+    const char *example; /* what follows `lumik NAME` on a typical command line */
+    /* The C function's arguments, the image first, then the fields of its options struct. */
+    const lk_parameter *parameters;
+    int parameter_count;
+    int option_count;
+    /* Tells apart the operations that share one `run`. */
+    int variant;
+    /* Gets values that have passed the checks of their parameters. */
+    lumik_status (*run)(lumik_context *context, int variant, const lk_value *values);
+} lk_operation;
+
+/* Every operation, in the order that help lists them; ends with NULL. */
+extern const lk_operation *const lk_operations[];
+
+/* The names of lumik_device, from LUMIK_DEVICE_CPU on, in the form of `choices`. */
+extern const char *const lk_device_names[];
+
+/* Checks `values`, one for each parameter, and runs the operation. */
+lumik_status lk_call(lumik_context *context, const lk_operation *operation, const lk_value *values);
+
+/* The same for a typed C function, which gives its arguments and its options struct apart. */
+lumik_status lk_call_with_options(lumik_context *context, const lk_operation *operation,
+                                  const lk_value *arguments, const void *options);
+
+/* Finds the value of an LK_CHOICE from its name, or fails with a message that lists the choices. */
+lumik_status lk_choose(lumik_context *context, const char *parameter, const char *const *choices,
+                       const char *name, int64_t *value);
+
+#endif
