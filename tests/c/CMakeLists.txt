@@ -1,0 +1,62 @@
+find_path(CMOCKA_INCLUDE_DIR cmocka.h REQUIRED)
+find_library(CMOCKA_LIBRARY cmocka REQUIRED)
+find_package(Threads REQUIRED)
+
+add_executable(lumik_tests
+  harness/allocations.c
+  harness/buffer.c
+  harness/call.c
+  harness/content.c
+  harness/harness.c
+  harness/image.c
+  harness/kernels.c
+  harness/layout.c
+  harness/random.c
+  harness/recipe.c
+  reference/compare.c
+  reference/linear.c
+  reference/morphology.c
+  reference/window.c
+  main.c
+  test_context.c
+  test_invariants.c
+  test_known_values.c
+  test_large_images.c
+  test_large_kernels.c
+  test_memory.c
+  test_process.c
+  test_refusals.c
+  test_small_images.c)
+target_include_directories(lumik_tests PRIVATE . ${CMOCKA_INCLUDE_DIR})
+target_compile_definitions(lumik_tests PRIVATE _DEFAULT_SOURCE)
+target_compile_options(lumik_tests PRIVATE -ffp-contract=off)
+
+# The static library, so that its allocations can be counted, and so that the program runs on
+# another machine with only cmocka and OpenMP beside it.
+target_link_libraries(lumik_tests PRIVATE lumik_static ${CMOCKA_LIBRARY} Threads::Threads m)
+foreach(allocator malloc calloc realloc aligned_alloc posix_memalign)
+  target_link_options(lumik_tests PRIVATE LINKER:--wrap=${allocator})
+endforeach()
+set_target_properties(lumik_tests PROPERTIES BUILD_RPATH "$ORIGIN")
+
+foreach(backend baseline avx2 avx512 neon cuda cuda-staged)
+  add_test(NAME ${backend} COMMAND lumik_tests ${backend})
+  set_tests_properties(${backend} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600)
+endforeach()
+
+add_executable(lumik_unload_test unload.c)
+target_include_directories(lumik_unload_test PRIVATE ${PROJECT_SOURCE_DIR}/include)
+target_compile_definitions(lumik_unload_test PRIVATE _DEFAULT_SOURCE)
+target_link_libraries(lumik_unload_test PRIVATE ${CMAKE_DL_LIBS})
+add_dependencies(lumik_unload_test lumik)
+add_test(NAME unload COMMAND lumik_unload_test $<TARGET_FILE:lumik>)
+
+function(add_exports_test name library scope)
+  add_test(NAME ${name}
+           COMMAND ${CMAKE_COMMAND} -DNM=${CMAKE_NM} -DSCOPE=${scope}
+                   -DLIBRARY=$<TARGET_FILE:${library}>
+                   -DHEADERS=${PROJECT_SOURCE_DIR}/include/lumik
+                   -P ${CMAKE_CURRENT_SOURCE_DIR}/exports.cmake)
+endfunction()
+add_exports_test(shared-exports lumik --dynamic)
+add_exports_test(static-exports lumik_static --extern-only)

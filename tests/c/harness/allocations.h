@@ -1,0 +1,13 @@
+/* The linker sends the library's allocations through here. */
+#ifndef TESTS_ALLOCATIONS_H
+#define TESTS_ALLOCATIONS_H
+
+#include <stdint.h>
+
+/* How many have been asked for so far. */
+int64_t allocation_count(void);
+
+/* Lets this many succeed and fails the next one. A negative number fails none. */
+void fail_allocation_after(int64_t successes);
+
+#endif

@@ -1,0 +1,17 @@
+/* One list for each test_*.c. */
+#ifndef TESTS_TESTS_H
+#define TESTS_TESTS_H
+
+#include "harness/harness.h"
+
+extern const Test known_value_tests[];
+extern const Test small_image_tests[];
+extern const Test large_image_tests[];
+extern const Test large_kernel_tests[];
+extern const Test invariant_tests[];
+extern const Test memory_tests[];
+extern const Test refusal_tests[];
+extern const Test context_tests[];
+extern const Test process_tests[];
+
+#endif
