@@ -1,0 +1,49 @@
+"""Fast image kernels for microscopy, on the CPU and on NVIDIA GPUs.
+
+NumPy, CuPy or PyTorch arrays go in, and the same kind comes out:
+
+    spots = lumik.white_tophat(stack, lumik.disk(7))
+    smooth = lumik.gaussian(spots, 1.5, dtype="float32")
+
+`correlate` and `erode` document the arguments that the filters share.
+"""
+
+from . import _core
+from ._devices import Cpu, Gpu, devices, pinned_empty
+from ._filter import convolve, correlate, gaussian, mean
+from ._footprints import ball, disk
+from ._morphology import (
+    black_tophat,
+    closing,
+    dilate,
+    erode,
+    morphological_gradient,
+    opening,
+    white_tophat,
+)
+from ._types import Border, Device, MorphologyBorder
+
+__version__: str = _core.version
+
+__all__ = [
+    "Border",
+    "Cpu",
+    "Device",
+    "Gpu",
+    "MorphologyBorder",
+    "ball",
+    "black_tophat",
+    "closing",
+    "convolve",
+    "correlate",
+    "devices",
+    "dilate",
+    "disk",
+    "erode",
+    "gaussian",
+    "mean",
+    "morphological_gradient",
+    "opening",
+    "pinned_empty",
+    "white_tophat",
+]

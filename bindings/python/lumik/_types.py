@@ -1,0 +1,28 @@
+"""The types in lumik's signatures."""
+
+from typing import Any, Literal, Protocol, TypeAlias, TypeVar
+
+from numpy.typing import ArrayLike, DTypeLike
+
+
+class Array(Protocol):
+    """A NumPy, CuPy or PyTorch array, described without importing the last two."""
+
+    @property
+    def shape(self) -> Any: ...
+
+    @property
+    def dtype(self) -> Any: ...
+
+
+class TorchDType(Protocol):
+    @property
+    def is_floating_point(self) -> bool: ...
+
+
+Image = TypeVar("Image", bound=Array)
+Numbers: TypeAlias = ArrayLike | Array
+PixelType: TypeAlias = DTypeLike | TorchDType
+Border: TypeAlias = Literal["nearest", "reflect", "mirror", "wrap", "constant"]
+MorphologyBorder: TypeAlias = Literal[Border, "ignore"]
+Device: TypeAlias = Literal["cpu", "cuda", "auto"]

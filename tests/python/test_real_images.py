@@ -1,0 +1,39 @@
+"""Files from real microscopes, which are kept beside the checkout, not in it."""
+
+from pathlib import Path
+
+import pytest
+import tifffile
+
+import lumik
+from reference import (
+    assert_close,
+    assert_same,
+    linear,
+    morphology,
+)
+
+FOLDER = Path(__file__).resolve().parents[3] / "shared" / "data" / "images"
+
+
+@pytest.fixture(
+    params=[
+        "cells_bbbc022_3ch_u16.tif",
+        "chromosomes_zstack_u8.tif",
+        "nuclei_human_u8.tif",
+        "marmousi2_vp_20m_f32.tif",
+    ]
+)
+def image(request):
+    if not FOLDER.is_dir():
+        pytest.skip(f"{FOLDER} is absent")
+    return tifffile.imread(FOLDER / request.param)
+
+
+def test_blur(backend, image):
+    assert_close(backend.run("gaussian", image, 2), linear("gaussian", image, 2), image)
+
+
+def test_background_removal(backend, image):
+    exact = morphology("white_tophat", image, lumik.disk(4))
+    assert_same(backend.run("white_tophat", image, lumik.disk(4)), exact.astype(image.dtype))
