@@ -1,0 +1,116 @@
+# Short cuts for working in this checkout. To install lumik, use CMake or `pip install .` directly.
+#
+#   make            the libraries and the program, in build/release
+#   make demo       runs the main jobs on generated samples, and leaves pictures in build/demo
+#   make test       the linters and every test; its parts are lint and the test-* targets
+#   make bench      the benchmarks; CASES='dilate* gaussian*' picks some, DEVICE=cuda the GPU's
+#   make format     rewrites the sources in the project's style
+#   make clean      removes build/ and .venv/
+#
+# Each target first installs what it lacks. CUDA=OFF leaves out the GPU back end.
+
+PYTHON ?= python3
+CUDA ?= ON
+DEVICE ?= cpu
+JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
+CLANG_FORMAT ?= clang-format-19
+CLANG_TIDY ?= clang-tidy-19
+
+HAS_GPU := $(shell nvidia-smi -L 2>/dev/null | grep -q '^GPU' && echo yes)
+CUDA_TARGET ?= $(if $(HAS_GPU),native,90)
+
+export PYTHON CLANG_FORMAT CLANG_TIDY
+export CMAKE_GENERATOR ?= Ninja
+export CMAKE_BUILD_PARALLEL_LEVEL := $(JOBS)
+export PIP_DISABLE_PIP_VERSION_CHECK := 1
+
+BIN := .venv/bin
+REQUIRE := @sh scripts/require.sh
+CONFIGURE := cmake -S . --no-warn-unused-cli
+RELEASE := -B build/release -DLUMIK_CUDA=$(CUDA) -DCMAKE_CUDA_ARCHITECTURES=$(CUDA_TARGET)
+CTEST := ctest --output-on-failure --no-tests=error -j $(JOBS) --test-dir
+C_SOURCES = $(shell find include src cli bindings tests examples -name '*.[ch]' -o -name '*.cu' -o -name '*.cuh')
+
+.PHONY: all demo test lint test-c test-sanitize test-arm test-gpu test-python bench format clean \
+        configure-tests package
+# The steps share build folders and apt's lock, and each uses every core by itself.
+.NOTPARALLEL:
+
+all:
+	$(REQUIRE) build
+	$(CONFIGURE) $(RELEASE)
+	cmake --build build/release
+
+demo: all .venv/has-demo
+	$(BIN)/python examples/demo.py build/release/bin/lumik build/demo
+
+test: lint test-c test-sanitize test-arm test-python $(if $(HAS_GPU),test-gpu)
+
+# CMake remembers these options, so that `make` after `make test` compiles nothing again.
+configure-tests:
+	$(REQUIRE) build test
+	$(CONFIGURE) $(RELEASE) -DLUMIK_TESTS=ON -DLUMIK_WERROR=ON
+
+lint: configure-tests .venv/has-lint
+	$(REQUIRE) format tidy
+	@echo $(CLANG_FORMAT) --dry-run; $(CLANG_FORMAT) --dry-run -Werror $(C_SOURCES)
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/python scripts/tidy.py $(CLANG_TIDY) build/release
+
+test-c: configure-tests
+	cmake --build build/release
+	$(CTEST) build/release
+
+test-sanitize: .venv/has-test
+	$(REQUIRE) build test
+	$(CONFIGURE) -B build/sanitize -DLUMIK_TESTS=ON -DLUMIK_SANITIZE=ON -DLUMIK_CUDA=OFF
+	cmake --build build/sanitize
+	$(CTEST) build/sanitize
+	LUMIK_PROGRAM=$(CURDIR)/build/sanitize/bin/lumik $(BIN)/pytest -q tests/cli
+
+# Shows that the NEON kernels compile.
+test-arm:
+	$(REQUIRE) build arm
+	$(CONFIGURE) -B build/arm -DCMAKE_SYSTEM_NAME=Linux -DCMAKE_SYSTEM_PROCESSOR=aarch64 \
+	    -DCMAKE_C_COMPILER=aarch64-linux-gnu-gcc -DLUMIK_WERROR=ON -DLUMIK_CLI=OFF -DLUMIK_CUDA=OFF
+	cmake --build build/arm
+
+test-gpu: configure-tests
+	cmake --build build/release
+	compute-sanitizer --error-exitcode 1 --target-processes all \
+	    ctest --output-on-failure --no-tests=error --test-dir build/release
+
+test-python: all package .venv/has-test
+	$(BIN)/pytest -q tests/cli
+	$(BIN)/pytest -q tests/python
+
+# Without a GPU to run it, the CUDA code is not worth compiling a second time.
+package: $(BIN)/pip
+	$(REQUIRE) build python
+	$(BIN)/pip install -q . -Cbuild-dir=build/python \
+	    -Ccmake.define.LUMIK_CUDA=$(if $(HAS_GPU),$(CUDA),OFF) \
+	    -Ccmake.define.CMAKE_CUDA_ARCHITECTURES=$(CUDA_TARGET)
+
+bench: package .venv/has-bench
+	set -f; $(BIN)/python bench/run.py --device $(DEVICE) $(CASES)
+
+format: .venv/has-lint
+	$(REQUIRE) format
+	@echo $(CLANG_FORMAT) -i; $(CLANG_FORMAT) -i $(C_SOURCES)
+	$(BIN)/ruff check --select I --fix
+	$(BIN)/ruff format
+
+clean:
+	rm -rf build .venv
+
+$(BIN)/pip:
+	$(REQUIRE) python
+	$(PYTHON) -m venv .venv
+
+# One of the dependency groups of pyproject.toml, which pip knows from 25.1 on.
+.venv/has-%: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install -q 'pip>=25.1'
+	$(BIN)/pip install -q --group $*
+	@touch $@

@@ -1,0 +1,82 @@
+"""Runs the lumik program on a simulated micrograph, and leaves pictures: demo.py PROGRAM FOLDER."""
+
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image, ImageDraw, ImageFont
+
+SIDE = 480
+COLUMNS = 3
+MARGIN = 12
+CAPTION_HEIGHT = 48
+
+# A job may read what an earlier one wrote.
+JOBS = {
+    "Noise smoothed": "gaussian cells.tif -o smooth.tif --sigma 1.5",
+    "Spots removed": "opening smooth.tif -o cells-only.tif --disk 7",
+    "Spots without their background": "white-tophat smooth.tif -o spots.tif --disk 7",
+    "Spots grown to disks": "dilate spots.tif -o grown.tif --disk 5",
+    "Outlines of the cells": "morphological-gradient cells-only.tif -o outlines.tif --disk 2",
+}
+
+
+def micrograph() -> NDArray[np.uint16]:
+    """Cells with bright spots inside, under uneven light and photon noise."""
+    rng = np.random.default_rng(4)
+    y, x = np.indices((SIDE, SIDE))
+    photons = np.full((SIDE, SIDE), 20.0)
+    for place in np.ndindex(4, 4):
+        centre = (np.add(place, 0.5) + rng.uniform(-0.15, 0.15, 2)) * SIDE / 4
+        radii, angle = rng.uniform(26, 48, 2), rng.uniform(0, np.pi)
+        turned = (y - centre[0] + 1j * (x - centre[1])) * np.exp(1j * angle)
+        distance = np.hypot(turned.real / radii[0], turned.imag / radii[1])
+        photons += rng.uniform(15, 30) * (1 - np.tanh(15 * (distance - 1)))
+        for spot in centre + rng.uniform(-0.6, 0.6, (rng.integers(1, 6), 2)) * radii.min():
+            photons += 130 * np.exp(-((y - spot[0]) ** 2 + (x - spot[1]) ** 2) / 8)
+    light = 0.6 + 0.8 * x / SIDE
+    return np.array(100 * rng.poisson(photons * light), np.uint16)
+
+
+def with_contrast(pixels: NDArray[Any]) -> Image.Image:
+    darkest, brightest = np.percentile(pixels, [0.1, 99.9])
+    return Image.fromarray(np.interp(pixels, [darkest, brightest], [0, 255]).astype(np.uint8))
+
+
+def overview(panels: list[tuple[str, str, Image.Image]]) -> Image.Image:
+    width, height = SIDE + MARGIN, SIDE + CAPTION_HEIGHT + MARGIN
+    rows = -(-len(panels) // COLUMNS)
+    sheet = Image.new("L", (COLUMNS * width + MARGIN, rows * height + MARGIN), 255)
+    draw = ImageDraw.Draw(sheet)
+    for index, (title, detail, picture) in enumerate(panels):
+        left, top = MARGIN + index % COLUMNS * width, MARGIN + index // COLUMNS * height
+        draw.text((left, top), title, 0, ImageFont.load_default(20))
+        draw.text((left, top + 26), detail, 70, ImageFont.load_default(14))
+        sheet.paste(picture, (left, top + CAPTION_HEIGHT))
+    return sheet
+
+
+def main(program: Path, folder: Path) -> None:
+    def picture_of(name: str) -> Image.Image:
+        picture = with_contrast(np.asarray(Image.open(folder / name)))
+        picture.save((folder / name).with_suffix(".png"))
+        return picture
+
+    folder.mkdir(parents=True, exist_ok=True)
+    Image.fromarray(micrograph()).save(folder / "cells.tif")
+    panels = [("A simulated 16-bit micrograph", "cells.tif", picture_of("cells.tif"))]
+    for title, job in JOBS.items():
+        print(f"lumik {job}", flush=True)
+        arguments = shlex.split(job)
+        subprocess.run([program.resolve(), *arguments], cwd=folder, check=True)
+        panels.append((title, f"lumik {job}", picture_of(arguments[arguments.index("-o") + 1])))
+    overview(panels).save(folder / "overview.png")
+    print(f"\nThe pictures are in {folder}; start with {folder / 'overview.png'}")
+
+
+if __name__ == "__main__":
+    main(*map(Path, sys.argv[1:]))

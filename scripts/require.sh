@@ -1,0 +1,65 @@
+#!/bin/sh
+# Usage: require.sh GROUP...
+# Looks for the tools and libraries of each group. Installs the missing ones where there is apt,
+# and names them elsewhere.
+set -eu
+
+python=${PYTHON:-python3}
+groups=$*
+
+# need PACKAGE PROBE...: prints the Debian package unless the probe succeeds.
+need() {
+    package=$1
+    shift
+    "$@" >/dev/null 2>&1 || printf ' %s' "$package"
+}
+
+has_header() {
+    printf '#include <stdio.h>\n#include <%s>\n' "$1" | "${CC:-cc}" -E -
+}
+
+has_python_headers() {
+    test -f "$("$python" -c 'import sysconfig; print(sysconfig.get_path("include"))')/Python.h"
+}
+
+missing() {
+    for group in $groups; do
+        case $group in
+        build)
+            need build-essential has_header stdlib.h
+            need cmake command -v cmake
+            need ninja-build command -v ninja
+            need pkg-config command -v pkg-config
+            need libtiff-dev has_header tiffio.h
+            need libpng-dev has_header png.h
+            need libjpeg-dev has_header jpeglib.h
+            ;;
+        test) need libcmocka-dev pkg-config cmocka ;;
+        format) need "$CLANG_FORMAT" command -v "$CLANG_FORMAT" ;;
+        tidy) need "$CLANG_TIDY" command -v "$CLANG_TIDY" ;;
+        arm)
+            need gcc-aarch64-linux-gnu command -v aarch64-linux-gnu-gcc
+            need libc6-dev-arm64-cross sh -c \
+                'echo "#include <stdio.h>" | aarch64-linux-gnu-gcc -E -'
+            ;;
+        python)
+            need python3-venv "$python" -c 'import ensurepip'
+            need python3-dev has_python_headers
+            ;;
+        esac
+    done
+}
+
+packages=$(missing)
+[ -n "$packages" ] || exit 0
+
+if ! command -v apt-get >/dev/null; then
+    echo "Please install what Debian calls:$packages" >&2
+    exit 1
+fi
+
+echo "Installing:$packages"
+[ "$(id -u)" = 0 ] && sudo= || sudo=sudo
+$sudo apt-get update -qq
+# shellcheck disable=SC2086 # one word a package
+$sudo env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends $packages
