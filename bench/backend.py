@@ -1,0 +1,22 @@
+"""What a device gives the benchmark. on_cpu.py and on_cuda.py each provide it."""
+
+from collections.abc import Callable
+from typing import Any, Protocol
+
+from cases import Case
+
+Filter = Callable[[Any, Any], Any]  # (image, out) -> the result, which need not lie in `out`
+
+
+class Backend(Protocol):
+    SIDE: int  # of an image that, with its result, is too large for the caches
+
+    def upload(self, array: Any, /) -> Any: ...
+
+    def synchronize(self) -> None: ...
+
+    def copier(self, size: int, /) -> Callable[[], object]:
+        """Return the fastest plain copy of `size` bytes."""
+
+    def peers(self, case: Case, /) -> dict[str, Filter]:
+        """Return the other libraries that do this job. The first gives the right result."""

@@ -1,0 +1,85 @@
+"""What is measured. A case with a goal is a promise; the others are there to show cliffs."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+import lumik
+from inputs import box, dense_kernel, dome
+
+TYPE_NAMES = {"uint8": "u8", "uint16": "u16", "int16": "i16", "float32": "f32", "float64": "f64"}
+
+
+@dataclass(frozen=True)
+class Case:
+    operation: str
+    label: str
+    argument: Any  # the kernel, sigma or footprint
+    dtype: str
+    goals: dict[str, float] = field(default_factory=dict)  # times the best peer, by device
+    border: str = "nearest"
+    shape: tuple[int, ...] | None = None  # by default, the device's large square
+    structure: Any = None
+
+    @property
+    def name(self) -> str:
+        parts = [self.operation, self.label, TYPE_NAMES[self.dtype]]
+        if self.border != "nearest":
+            parts.append(self.border)
+        if self.shape:
+            parts.append("x".join(map(str, self.shape)))
+        return "-".join(parts)
+
+    @property
+    def tolerance(self) -> float:
+        """The largest error allowed, as a share of the largest right value."""
+        if self.operation not in ("correlate", "gaussian", "mean"):
+            return 0
+        # One grey level, for a tie that is rounded the other way.
+        return {"uint8": 1 / 100, "uint16": 2e-5, "int16": 4e-5}.get(self.dtype, 1e-5)
+
+
+def with_goals() -> Iterator[Case]:
+    for side, cpu, cuda in (3, 3, 1.1), (7, 3, 5), (15, 5, 6):
+        yield Case(
+            "correlate", f"{side}x{side}", dense_kernel(side), "float32", {"cpu": cpu, "cuda": cuda}
+        )
+    yield Case("correlate", "5x5", dense_kernel(5), "uint16", {"cpu": 15})
+    yield Case("gaussian", "2", 2, "float32", {"cpu": 3, "cuda": 5})
+    yield Case("gaussian", "8", 8, "float32", {"cpu": 4, "cuda": 6})
+    yield Case("dilate", "3x3", box(3), "uint8", {"cpu": 4, "cuda": 1.2})
+    yield Case("dilate", "31x31", box(31), "uint16", {"cpu": 4, "cuda": 10})
+    yield Case("dilate", "disk7", lumik.disk(7), "uint16", {"cpu": 8, "cuda": 25})
+    yield Case("dilate", "disk25", lumik.disk(25), "uint16", {"cpu": 30, "cuda": 80})
+
+
+def off_the_goals() -> Iterator[Case]:
+    """The same work with one thing changed at a time, then the other operations and sizes."""
+    for operation, label, argument, usual_type in (
+        ("correlate", "7x7", dense_kernel(7), "float32"),
+        ("gaussian", "2", 2, "float32"),
+        ("dilate", "disk7", lumik.disk(7), "uint16"),
+    ):
+        for dtype in TYPE_NAMES:
+            if dtype != usual_type:
+                yield Case(operation, label, argument, dtype)
+        for border in "reflect", "wrap", "constant":
+            yield Case(operation, label, argument, usual_type, border=border)
+        for shape in (4093, 4099), (256, 256), (65536, 60), (64, 512, 512):
+            yield Case(operation, label, argument, usual_type, shape=shape)
+
+    yield Case("dilate", "disk7", lumik.disk(7), "uint16", border="ignore")
+    yield Case("dilate", "dome3", None, "float32", structure=dome(3))
+    for operation in "erode", "opening", "white_tophat", "morphological_gradient", "mean":
+        yield Case(operation, "disk7", lumik.disk(7), "uint16")
+    for side in 3, 15, 101:
+        yield Case("mean", f"{side}x{side}", box(side), "uint16")
+    for side in 3, 7, 15, 63, 127, 255:
+        yield Case("dilate", f"{side}x{side}", box(side), "uint16")
+    for radius in 1, 2, 3, 12, 50:
+        yield Case("dilate", f"disk{radius}", lumik.disk(radius), "uint16")
+    for sigma in 1, 4, 16, 32:
+        yield Case("gaussian", str(sigma), sigma, "float32")
+
+
+CASES = [*with_goals(), *off_the_goals()]

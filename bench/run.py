@@ -1,0 +1,120 @@
+"""Times lumik beside other libraries on the same input, and checks every result.
+
+A goal is met when lumik is that many times faster than the fastest peer whose result is right, or
+when it is ahead of every such peer and within 1.25 times a plain copy of the image. Times are
+median milliseconds. The exit status is 1 if a result of lumik's is wrong or a goal is missed.
+"""
+
+import argparse
+import importlib
+import statistics
+import sys
+import time
+from collections.abc import Callable
+from fnmatch import fnmatch
+from functools import partial
+from typing import Any, cast
+
+import inputs
+import lumik
+from backend import Backend
+from cases import CASES, Case
+
+NEAR_COPY = 1.25
+ROUNDS = 3
+SECONDS_A_TURN = 0.25
+CALLS_A_TURN = 200
+
+Calls = dict[str, Callable[[], Any]]
+
+
+def median_seconds(calls: Calls, backend: Backend) -> dict[str, float]:
+    """The contenders take turns, so that a change in the machine's speed reaches them all."""
+    samples: dict[str, list[float]] = {name: [] for name in calls}
+    for _ in range(ROUNDS):
+        for name, call in calls.items():
+            if samples[name] and samples[name][0] > 4 * SECONDS_A_TURN:
+                continue  # one such call is enough
+            turn: list[float] = []
+            while len(turn) < CALLS_A_TURN and sum(turn) < SECONDS_A_TURN:
+                backend.synchronize()
+                start = time.perf_counter()
+                call()
+                backend.synchronize()
+                turn.append(time.perf_counter() - start)
+            samples[name] += turn
+    return {name: statistics.median(seconds) for name, seconds in samples.items()}
+
+
+def wrong_results(calls: Calls, out: Any, tolerance: float) -> dict[str, float]:
+    """The relative error of each contender that disagrees with the first."""
+    right, wrong = None, {}
+    for name, call in calls.items():
+        out.fill(0)  # or the previous contender's result would pass for this one's
+        result = call().astype("float64")
+        if right is None:
+            right = result
+        error = float(abs(result - right).max() / abs(right).max())
+        if not error <= tolerance:
+            wrong[name] = error
+    return wrong
+
+
+def measure(case: Case, backend: Backend, goal: float | None) -> bool:
+    image = backend.upload(inputs.image(case.shape or (backend.SIDE,) * 2, case.dtype))
+    out = image.copy()
+    options = {} if case.structure is None else {"structure": case.structure}
+    ours = partial(
+        getattr(lumik, case.operation), image, case.argument, case.border, out=out, **options
+    )
+    peers: Calls = {name: partial(peer, image, out) for name, peer in backend.peers(case).items()}
+
+    wrong = wrong_results({**peers, "lumik": ours}, out, case.tolerance)
+    copy = backend.copier(image.nbytes)
+    copy()
+    seconds = median_seconds({"lumik": ours, "copy": copy, **peers}, backend)
+
+    speedup = min(seconds[name] for name in peers if name not in wrong) / seconds["lumik"]
+    near_copy = speedup >= 1 and seconds["lumik"] <= NEAR_COPY * seconds["copy"]
+    passed = "lumik" not in wrong and (goal is None or speedup >= goal or near_copy)
+
+    verdict = "" if goal is None else f"of {goal:g}x {'met' if passed else 'SHORT'}"
+    times = ", ".join(
+        f"{name} {1e3 * spent:.3g}" + (f" (WRONG by {wrong[name]:.2g})" if name in wrong else "")
+        for name, spent in seconds.items()
+    )
+    print(f"{case.name:34} {speedup:7.2f}x {verdict:13} ms: {times}", flush=True)
+    return passed
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument(
+        "patterns",
+        nargs="*",
+        metavar="PATTERN",
+        help="such as 'dilate*', or '*' for every case; by default, those with a goal",
+    )
+    parser.add_argument("--device", choices=["cpu", "cuda"], default="cpu")
+    parser.add_argument("--list", action="store_true", help="only name the cases")
+    arguments = parser.parse_args()
+
+    if arguments.patterns:
+        cases = [c for c in CASES if any(fnmatch(c.name, each) for each in arguments.patterns)]
+    else:
+        cases = [c for c in CASES if arguments.device in c.goals]
+    if not cases:
+        parser.error("no case matches; --list '*' names them all")
+    if arguments.list:
+        print(*(case.name for case in cases), sep="\n")
+        return 0
+
+    backend = cast(Backend, importlib.import_module(f"on_{arguments.device}"))
+    print(f"lumik {lumik.__version__} on", *lumik.devices())
+    passed = sum(measure(case, backend, case.goals.get(arguments.device)) for case in cases)
+    print(f"{passed} of {len(cases)} cases are right and meet their goal, if they have one")
+    return passed != len(cases)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
