@@ -1,0 +1,19 @@
+add_library(lumik_io STATIC file.c formats.c layout.c matrix.c npy.c samples.c system.c)
+target_link_libraries(lumik_io PUBLIC lumik_internal)
+
+# Builds the sources that follow `package` where find_package() finds it.
+function(lumik_optional_format package)
+  find_package(${package} QUIET)
+  if(${package}_FOUND)
+    target_sources(lumik_io PRIVATE ${ARGN})
+    target_compile_definitions(lumik_io PRIVATE LK_HAVE_${package})
+    target_link_libraries(lumik_io PRIVATE ${package}::${package})
+    message(STATUS "lumik: ${package} files: yes")
+  else()
+    message(STATUS "lumik: ${package} files: left out, as the library was not found")
+  endif()
+endfunction()
+
+lumik_optional_format(TIFF imagej.c tiff_handle.c tiff_page.c tiff_read.c tiff_write.c)
+lumik_optional_format(PNG png.c)
+lumik_optional_format(JPEG jpeg.c)

@@ -1,0 +1,70 @@
+#include "io/imagej.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Geometry and time. The display range and the calibration of values are not here, as a filter
+ * changes what they describe. */
+static const char *const lasting_keys[] = {
+    "hyperstack", "mode", "unit", "yunit",   "zunit",   "tunit",   "spacing",
+    "finterval",  "fps",  "loop", "xorigin", "yorigin", "zorigin", NULL,
+};
+
+/* The start of the line that sets `key`, or NULL. */
+static const char *find_line(const char *description, const char *key) {
+    const size_t length = strlen(key);
+    for (const char *end = strchr(description, '\n'); end; end = strchr(end + 1, '\n'))
+        if (strncmp(end + 1, key, length) == 0 && end[1 + length] == '=')
+            return end + 1;
+    return NULL;
+}
+
+static double find_number(const char *description, const char *key) {
+    const char *line = find_line(description, key);
+    return line ? strtod(line + strlen(key) + 1, NULL) : NAN;
+}
+
+static int64_t find_count(const char *description, const char *key) {
+    const double count = find_number(description, key);
+    return count >= 1 ? (int64_t)fmin(count, 1e18) : 1;
+}
+
+lk_imagej lk_imagej_parse(const char *description, lk_metadata *metadata) {
+    if (strncmp(description, "ImageJ=", 7) != 0)
+        return (lk_imagej){0};
+    metadata->channels = find_count(description, "channels");
+    metadata->slices = find_count(description, "slices");
+    metadata->frames = find_count(description, "frames");
+
+    size_t used = 0;
+    for (const char *const *key = lasting_keys; *key; key++) {
+        const char *line = find_line(description, *key);
+        const size_t length = line ? strcspn(line, "\r\n") : 0;
+        const size_t room = sizeof metadata->imagej_lines - used;
+        if (line && length + 1 < room)
+            used += snprintf(metadata->imagej_lines + used, room, "%.*s\n", (int)length, line);
+    }
+    return (lk_imagej){
+        .images = find_count(description, "images"),
+        .biased_signed = find_number(description, "cf") == 0 &&
+                         find_number(description, "c0") == -32768 &&
+                         find_number(description, "c1") == 1,
+    };
+}
+
+bool lk_imagej_describe(const lk_layout *layout, char *description, size_t size) {
+    const lk_metadata *metadata = &layout->metadata;
+    if (!metadata->slices)
+        return false;
+    long long channels = metadata->channels, slices = metadata->slices, frames = metadata->frames;
+    /* As in ImageJ, axes that do not account for the planes give way to a plain stack. */
+    if ((double)channels * (double)slices * (double)frames != (double)layout->planes) {
+        channels = frames = 1;
+        slices = layout->planes;
+    }
+    snprintf(description, size,
+             "ImageJ=1.11a\nimages=%lld\nchannels=%lld\nslices=%lld\nframes=%lld\n%s",
+             (long long)layout->planes, channels, slices, frames, metadata->imagej_lines);
+    return true;
+}

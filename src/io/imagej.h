@@ -1,0 +1,18 @@
+/* The `key=value` lines in which ImageJ describes a TIFF. */
+#ifndef LK_IO_IMAGEJ_H
+#define LK_IO_IMAGEJ_H
+
+#include "io/layout.h"
+
+typedef struct lk_imagej {
+    int64_t images;     /* 0 where the description is not ImageJ's */
+    bool biased_signed; /* 16-bit samples stand for their value minus 32768 */
+} lk_imagej;
+
+/* Also fills in the hyperstack axes and `imagej_lines`. */
+lk_imagej lk_imagej_parse(const char *description, lk_metadata *metadata);
+
+/* Writes nothing and returns false where the stack has no ImageJ metadata. */
+bool lk_imagej_describe(const lk_layout *layout, char *description, size_t size);
+
+#endif

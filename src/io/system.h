@@ -1,0 +1,37 @@
+/* All that the program needs of the operating system beyond C11. */
+#ifndef LK_IO_SYSTEM_H
+#define LK_IO_SYSTEM_H
+
+#include <lumik/lumik.h>
+
+#include "io/file.h"
+
+/* Opens a regular file to read. Call lk_file_close() whether or not this succeeds. */
+bool lk_file_open(lk_file *file, const char *path);
+
+/* Starts a temporary file beside `path`, which stays as it is until lk_file_commit(). Call
+ * lk_file_close() whether or not these succeed; it removes a file that was not committed. */
+bool lk_file_create(lk_file *file, const char *path);
+bool lk_file_commit(lk_file *file);
+
+void lk_file_close(lk_file *file);
+
+/* As fseek and ftell, in 64 bits. */
+bool lk_file_seek(lk_file *file, int64_t offset, int origin);
+int64_t lk_file_tell(const lk_file *file);
+
+bool lk_path_exists(const char *path);
+bool lk_same_file(const char *path, const char *other);
+
+/* From now on Ctrl-C and other requests to stop cancel `context`, which may be NULL, and set
+ * lk_interrupted(). A closed pipe or a file size limit becomes an ordinary write error. */
+void lk_catch_interrupts(lumik_context *context);
+bool lk_interrupted(void);
+
+/* Dies of the signal that was caught, if any, so that a shell loop round the program ends too. */
+void lk_resume_interrupt(void);
+
+bool lk_is_terminal(FILE *stream);
+double lk_monotonic_seconds(void);
+
+#endif
