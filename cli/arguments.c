@@ -1,0 +1,100 @@
+#include "arguments.h"
+
+#include <getopt.h>
+#include <string.h>
+
+/* What getopt_long returns, given a leading "-:" in its list of letters. */
+enum { POSITIONAL = 1, MISSING_VALUE = ':', FIRST_FLAG = 256 };
+
+static lk_flag *find_flag(lk_flags *flags, int code, const char *word) {
+    for (int i = 0; i < flags->count; i++) {
+        lk_flag *flag = &flags->list[i];
+        if ((code == 'o' && flag->form == LK_FORM_OUTPUT) ||
+            (code == 'h' && flag->form == LK_FORM_HELP))
+            return flag;
+        /* getopt_long takes abbreviations, but any new flag could break a script that used one. */
+        if (code == FIRST_FLAG + i && strcspn(word + 2, "=") == strlen(flag->name.text))
+            return flag;
+    }
+    return NULL;
+}
+
+static lk_exit take_input(lk_arguments *arguments, const char *word) {
+    if (arguments->input)
+        return LK_WRONG_CALL("expected one input, but got '%s' and '%s'", arguments->input, word);
+    arguments->input = word;
+    return LK_EXIT_OK;
+}
+
+static lk_exit take_flag(lk_arguments *arguments, lk_flag *flag, const char *value) {
+    if (flag->given)
+        return LK_WRONG_CALL("--%s is given twice", flag->name.text);
+    const lk_flag *rival =
+        flag->parameter ? lk_given_flag(&arguments->flags, flag->parameter) : NULL;
+    if (rival)
+        return LK_WRONG_CALL("give --%s or --%s, not both", rival->name.text, flag->name.text);
+    flag->given = value;
+    arguments->wants_help = flag->form == LK_FORM_HELP;
+    return LK_EXIT_OK;
+}
+
+static bool has_array(const lk_flags *flags) {
+    for (int i = 0; i < flags->count; i++)
+        if (flags->list[i].given && flags->list[i].form == LK_FORM_ARRAY)
+            return true;
+    return false;
+}
+
+static lk_exit check_complete(const lk_operation *operation, const lk_arguments *arguments) {
+    const lk_name name = lk_dashed(operation->name);
+    if (!arguments->input)
+        return LK_WRONG_CALL("%s needs an input file, as in: lumik %s %s", name.text, name.text,
+                             operation->example);
+    for (int i = 0; i < operation->parameter_count; i++) {
+        const lk_parameter *parameter = &operation->parameters[i];
+        /* A footprint is optional only where weights can give its shape. */
+        const bool needed = parameter->required ||
+                            (parameter->kind == LK_FOOTPRINT && !has_array(&arguments->flags));
+        char wanted[160];
+        if (needed && !lk_given_flag(&arguments->flags, parameter) &&
+            lk_format_flags(&arguments->flags, parameter, wanted, sizeof wanted))
+            return LK_WRONG_CALL("%s needs %s", name.text, wanted);
+    }
+    return LK_EXIT_OK;
+}
+
+lk_exit lk_parse_arguments(const lk_operation *operation, int argc, char **argv,
+                           lk_arguments *arguments) {
+    *arguments = (lk_arguments){0};
+    lk_flags *flags = &arguments->flags;
+    lk_list_flags(operation, flags);
+    struct option options[LK_MAX_FLAGS + 1] = {{0}};
+    for (int i = 0; i < flags->count; i++)
+        options[i] = (struct option){flags->list[i].name.text,
+                                     flags->list[i].placeholder ? required_argument : no_argument,
+                                     NULL, FIRST_FLAG + i};
+
+    lk_exit result = LK_EXIT_OK;
+    while (!result && !arguments->wants_help) {
+        const char *word = argv[optind];
+        const int code = getopt_long(argc, argv, "-:o:h", options, NULL);
+        if (code == -1)
+            break;
+        lk_flag *flag = find_flag(flags, code, word);
+        if (code == POSITIONAL)
+            result = take_input(arguments, word);
+        else if (code == MISSING_VALUE)
+            result = LK_WRONG_CALL("%s needs a value", word);
+        else if (flag)
+            result = take_flag(arguments, flag, optarg);
+        else
+            result =
+                LK_WRONG_CALL("%s has no flag %s; see 'lumik help %s'", argv[0], word, argv[0]);
+    }
+    if (arguments->wants_help)
+        return LK_EXIT_OK;
+    /* What follows a "--". */
+    while (!result && optind < argc)
+        result = take_input(arguments, argv[optind++]);
+    return result ? result : check_complete(operation, arguments);
+}

@@ -1,0 +1,40 @@
+#include "commands.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "core/util.h"
+
+static lumik_status run_convert(lumik_context *context, int variant, const lk_value *values) {
+    (void)variant;
+    return lumik_copy(context, values[0].view, values[1].view);
+}
+
+static const lk_parameter convert_parameters[] = {
+    {.name = "image", .kind = LK_IMAGE, .required = true},
+    {.name = "out", .kind = LK_OUTPUT, .required = true},
+};
+
+const lk_operation lk_convert = {
+    .name = "convert",
+    .summary = "Save an image in another file format or pixel type",
+    .example = "cells.tif -o cells.npy",
+    .parameters = convert_parameters,
+    .parameter_count = LK_COUNT(convert_parameters),
+    .run = run_convert,
+};
+
+const lk_operation *lk_find_command(const char *name) {
+    for (const lk_operation *const *operation = lk_operations; *operation; operation++)
+        if (strcmp(lk_dashed(name).text, lk_dashed((*operation)->name).text) == 0)
+            return *operation;
+    return strcmp(name, lk_convert.name) == 0 ? &lk_convert : NULL;
+}
+
+lk_name lk_dashed(const char *name) {
+    lk_name dashed;
+    snprintf(dashed.text, sizeof dashed.text, "%s", name);
+    for (char *letter = dashed.text; (letter = strchr(letter, '_'));)
+        *letter = '-';
+    return dashed;
+}

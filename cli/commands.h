@@ -1,0 +1,19 @@
+/* The subcommands that turn one image into another: the library's operations, and `convert`. */
+#ifndef LK_CLI_COMMANDS_H
+#define LK_CLI_COMMANDS_H
+
+#include "core/operation.h"
+
+extern const lk_operation lk_convert;
+
+/* NULL where there is none. */
+const lk_operation *lk_find_command(const char *name);
+
+typedef struct lk_name {
+    char text[48];
+} lk_name;
+
+/* A name as the command line spells it, with - for _. */
+lk_name lk_dashed(const char *name);
+
+#endif

@@ -1,0 +1,85 @@
+#include "flags.h"
+
+#include <stdio.h>
+
+#include "io/formats.h"
+
+/* In the order of lumik_type, so that a choice's value is the type. */
+static const char *const *type_names(void) {
+    static const char *names[LUMIK_F64 + 1];
+    for (int type = LUMIK_U8; type <= LUMIK_F64; type++)
+        names[type - LUMIK_U8] = lumik_type_name(type);
+    return names;
+}
+
+static lk_flag *add(lk_flags *flags, const lk_parameter *parameter, const char *name, lk_form form,
+                    const char *placeholder, const char *help) {
+    lk_flag *flag = &flags->list[flags->count++];
+    *flag = (lk_flag){lk_dashed(name), form, placeholder, help, .parameter = parameter};
+    return flag;
+}
+
+static void add_parameter(lk_flags *flags, const lk_parameter *parameter) {
+    const char *name = parameter->name, *help = parameter->help;
+    switch (parameter->kind) {
+    case LK_IMAGE:
+        break;
+    case LK_OUTPUT:
+        add(flags, parameter, "output", LK_FORM_OUTPUT, "FILE",
+            "the file to write: " LK_OUTPUT_EXTENSIONS);
+        add(flags, NULL, "type", LK_FORM_TYPE, "TYPE",
+            "the output's pixel type, by default the input's; integers are rounded and clipped, "
+            "never rescaled")
+            ->choices = type_names();
+        break;
+    case LK_FOOTPRINT:
+        add(flags, parameter, "disk", LK_FORM_DISK, "R", "a disk of radius R, such as 7 or 1.5");
+        add(flags, parameter, "box", LK_FORM_BOX, "W[xH]",
+            "a square, or a rectangle W pixels wide");
+        add(flags, parameter, name, LK_FORM_ARRAY, "MATRIX", help);
+        break;
+    case LK_WEIGHTS:
+        add(flags, parameter, name, LK_FORM_ARRAY, "MATRIX", help);
+        break;
+    case LK_PER_AXIS:
+        add(flags, parameter, name, LK_FORM_PER_AXIS, "X[,Y]", help);
+        break;
+    case LK_REAL:
+        add(flags, parameter, name, LK_FORM_REAL, "NUMBER", help);
+        break;
+    case LK_CHOICE:
+        add(flags, parameter, name, LK_FORM_CHOICE, "NAME", help)->choices = parameter->choices;
+        break;
+    }
+}
+
+void lk_list_flags(const lk_operation *operation, lk_flags *flags) {
+    flags->count = 0;
+    for (int i = 0; i < operation->parameter_count; i++)
+        add_parameter(flags, &operation->parameters[i]);
+    if (operation != &lk_convert)
+        add(flags, NULL, "device", LK_FORM_DEVICE, "NAME", "where to work; cpu by default")
+            ->choices = lk_device_names;
+    add(flags, NULL, "threads", LK_FORM_THREADS, "N", "at most N threads; one a core by default");
+    add(flags, NULL, "help", LK_FORM_HELP, NULL, "show this help");
+}
+
+const lk_flag *lk_given_flag(const lk_flags *flags, const lk_parameter *parameter) {
+    for (const lk_flag *flag = flags->list; flag < flags->list + flags->count; flag++)
+        if (flag->parameter == parameter && flag->given)
+            return flag;
+    return NULL;
+}
+
+int lk_format_flags(const lk_flags *flags, const lk_parameter *parameter, char *text, int size) {
+    int count = 0, length = 0;
+    for (const lk_flag *flag = flags->list; flag < flags->list + flags->count; flag++) {
+        if (flag->parameter != parameter || length >= size)
+            continue;
+        const bool is_output = flag->form == LK_FORM_OUTPUT;
+        length +=
+            snprintf(text + length, size - length, "%s%s%s %s", count++ ? " | " : "",
+                     is_output ? "-o" : "--", is_output ? "" : flag->name.text, flag->placeholder);
+    }
+    return count;
+}

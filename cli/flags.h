@@ -1,0 +1,49 @@
+/* The flags of a subcommand, which follow from the kinds of its parameters. */
+#ifndef LK_CLI_FLAGS_H
+#define LK_CLI_FLAGS_H
+
+#include "commands.h"
+
+/* A parameter gives at most three, and three more are common to all. */
+#define LK_MAX_FLAGS (3 * LK_MAX_PARAMETERS + 3)
+
+/* What a flag's value is. */
+typedef enum lk_form {
+    LK_FORM_OUTPUT,
+    LK_FORM_TYPE,
+    LK_FORM_DISK,
+    LK_FORM_BOX,
+    LK_FORM_ARRAY,
+    LK_FORM_PER_AXIS,
+    LK_FORM_REAL,
+    LK_FORM_CHOICE,
+    LK_FORM_DEVICE,
+    LK_FORM_THREADS,
+    LK_FORM_HELP,
+} lk_form;
+
+typedef struct lk_flag {
+    lk_name name;
+    lk_form form;
+    const char *placeholder; /* stands for the value in help; NULL where there is no value */
+    const char *help;
+    const char *const *choices;
+    /* What the flag gives a value to, or NULL. Flags that share a parameter exclude each other. */
+    const lk_parameter *parameter;
+    const char *given; /* the value on the command line, or NULL */
+} lk_flag;
+
+typedef struct lk_flags {
+    lk_flag list[LK_MAX_FLAGS];
+    int count;
+} lk_flags;
+
+void lk_list_flags(const lk_operation *operation, lk_flags *flags);
+
+/* The flag that was given for a parameter, or NULL. */
+const lk_flag *lk_given_flag(const lk_flags *flags, const lk_parameter *parameter);
+
+/* Prints the flags of a parameter into `text`, as in "--disk R | --box W[xH]", and counts them. */
+int lk_format_flags(const lk_flags *flags, const lk_parameter *parameter, char *text, int size);
+
+#endif

@@ -1,0 +1,102 @@
+/* The lumik program. It knows no operation by name: see core/operation.h. */
+#include <errno.h>
+#include <string.h>
+
+#include "help.h"
+#include "io/system.h"
+#include "stream.h"
+
+static bool is_help(const char *word) {
+    return strcmp(word, "help") == 0 || strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0;
+}
+
+static lk_exit refuse_command(const char *word) {
+    return LK_WRONG_CALL("there is no command '%s'; 'lumik help' lists them", word);
+}
+
+static lk_exit show_help(const char *topic) {
+    const lk_operation *operation = topic ? lk_find_command(topic) : NULL;
+    if (operation)
+        lk_print_help(operation);
+    else if (!topic || is_help(topic) || strcmp(topic, "devices") == 0)
+        lk_print_overview(stdout);
+    else
+        return refuse_command(topic);
+    return LK_EXIT_OK;
+}
+
+static lk_exit list_devices(lumik_context *context) {
+    const long long threads = lumik_context_threads(context);
+    printf("cpu: %s, %lld thread%s\n", lumik_context_isa(context), threads,
+           threads == 1 ? "" : "s");
+    const int64_t count = lumik_gpu_count(context);
+    if (count == 0)
+        printf("cuda: none (%s)\n", lumik_context_error(context));
+    for (int index = 0; index < count; index++) {
+        lumik_gpu_info gpu = {.size = sizeof gpu};
+        const lumik_status status = lumik_gpu_describe(context, index, &gpu);
+        if (status)
+            return lk_report_status(context, status);
+        printf("cuda %d: %s, %.1f GiB, %d multiprocessors, compute capability %d.%d\n", index,
+               gpu.name, (double)gpu.memory / (1 << 30), (int)gpu.multiprocessors,
+               (int)gpu.compute_capability / 10, (int)gpu.compute_capability % 10);
+    }
+    return LK_EXIT_OK;
+}
+
+static lk_exit run_operation(lumik_context *context, const lk_operation *operation, int argc,
+                             char **argv) {
+    lk_arguments arguments;
+    lk_exit result = lk_parse_arguments(operation, argc, argv, &arguments);
+    if (result)
+        return result;
+    if (arguments.wants_help) {
+        lk_print_help(operation);
+        return LK_EXIT_OK;
+    }
+    lk_job job;
+    result = lk_job_prepare(&job, context, operation, &arguments);
+    if (!result) {
+        lk_catch_interrupts(context);
+        result = lk_stream_job(&job, context);
+        lk_catch_interrupts(NULL);
+    }
+    if (result && lk_interrupted())
+        lk_say("interrupted; %s was not written", job.output);
+    lk_job_free(&job);
+    return result;
+}
+
+/* argv[0] is the command. */
+static lk_exit run_command(lumik_context *context, int argc, char **argv) {
+    const lk_operation *operation = lk_find_command(argv[0]);
+    if (operation)
+        return run_operation(context, operation, argc, argv);
+    if (is_help(argv[0]))
+        return show_help(argv[1]);
+    if (strcmp(argv[0], "--version") == 0) {
+        printf("lumik %s\n", lumik_version());
+        return LK_EXIT_OK;
+    }
+    if (strcmp(argv[0], "devices") != 0)
+        return refuse_command(argv[0]);
+    if (argc == 1)
+        return list_devices(context);
+    return is_help(argv[1]) ? show_help(argv[0]) : LK_WRONG_CALL("devices takes no arguments");
+}
+
+int main(int argc, char **argv) {
+    if (argc < 2) {
+        lk_print_overview(stderr);
+        return LK_EXIT_WRONG_CALL;
+    }
+    lumik_context *context = lumik_context_create();
+    if (!context)
+        return LK_FAILURE("out of memory");
+    const lk_exit result = run_command(context, argc - 1, argv + 1);
+    lumik_context_destroy(context);
+    if (fflush(stdout) || ferror(stdout))
+        return LK_FAILURE("cannot write to standard output: %s", strerror(errno));
+    lk_resume_interrupt();
+    return result;
+}

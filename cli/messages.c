@@ -1,0 +1,35 @@
+#include "messages.h"
+
+#include <stdarg.h>
+
+#include "io/system.h"
+#include "progress.h"
+
+void lk_say(const char *format, ...) {
+    lk_progress_erase();
+    va_list arguments;
+    va_start(arguments, format);
+    fputs("lumik: ", stderr);
+    vfprintf(stderr, format, arguments);
+    fputc('\n', stderr);
+    va_end(arguments);
+}
+
+lk_exit lk_report_file(const lk_file *file) {
+    return lk_interrupted() ? LK_EXIT_FAILURE : LK_FAILURE("%s: %s", file->path, file->error);
+}
+
+lk_exit lk_report_status(const lumik_context *context, lumik_status status) {
+    if (status == LUMIK_OK)
+        return LK_EXIT_OK;
+    if (status == LUMIK_ERROR_CANCELLED)
+        return LK_EXIT_FAILURE;
+    lk_say("%s", lumik_context_error(context));
+    return status == LUMIK_ERROR_ARGUMENT ? LK_EXIT_WRONG_CALL : LK_EXIT_FAILURE;
+}
+
+void lk_report_notice(lk_file *file) {
+    if (file->notice[0])
+        lk_say("%s: %s", file->path, file->notice);
+    file->notice[0] = '\0';
+}

@@ -1,0 +1,24 @@
+/* What the program says on standard error, and how it exits. */
+#ifndef LK_CLI_MESSAGES_H
+#define LK_CLI_MESSAGES_H
+
+#include <lumik/lumik.h>
+
+#include "io/file.h"
+
+typedef enum lk_exit { LK_EXIT_OK = 0, LK_EXIT_FAILURE = 1, LK_EXIT_WRONG_CALL = 2 } lk_exit;
+
+/* One line after "lumik: ", in place of any progress bar. */
+LK_FORMAT(1) void lk_say(const char *format, ...);
+
+#define LK_FAILURE(...) (lk_say(__VA_ARGS__), LK_EXIT_FAILURE)
+#define LK_WRONG_CALL(...) (lk_say(__VA_ARGS__), LK_EXIT_WRONG_CALL)
+
+/* These keep quiet about a failure that Ctrl-C caused. */
+lk_exit lk_report_file(const lk_file *file);
+lk_exit lk_report_status(const lumik_context *context, lumik_status status);
+
+/* Says the file's notice, if it has a new one. */
+void lk_report_notice(lk_file *file);
+
+#endif
