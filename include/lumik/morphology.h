@@ -1,7 +1,7 @@
 /* Grey-scale morphology.
  *
  * Axes, centres, limits and `out` are as in filter.h. A footprint is the set of its pixels that
- * are not zero, and must have one. Results are the same bytes on every back end.
+ * are not zero, and must have one. Results are identical on every back end.
  *
  * NaN is skipped; where a footprint covers nothing else, the result is NaN. */
 #ifndef LUMIK_MORPHOLOGY_H

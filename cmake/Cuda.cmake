@@ -1,0 +1,1 @@
+set(LUMIK_HAVE_CUDA OFF)

@@ -1,0 +1,83 @@
+# The kernel library, as `lumik_internal`: an archive with every lk_* symbol still in it, for the
+# front ends in this tree. cmake/Libraries.cmake makes the public libraries from it.
+
+add_library(lumik_settings INTERFACE)
+target_include_directories(lumik_settings INTERFACE ${PROJECT_SOURCE_DIR}/include
+                                                    ${CMAKE_CURRENT_SOURCE_DIR})
+
+# Results must not depend on what the compiler may contract or reorder.
+set(exact_math -fno-math-errno -fno-trapping-math -ffp-contract=off)
+add_compile_options("$<$<COMPILE_LANGUAGE:C>:${exact_math};-fno-strict-aliasing>")
+
+add_library(lumik_internal STATIC
+  core/context.c
+  core/isa.c
+  core/operation.c
+  core/parallel.c
+  core/scratch.c
+  core/strided.c
+  core/view.c
+  ops/driver/copy.c
+  ops/driver/job.c
+  ops/driver/tiles.c
+  ops/filter/filter.c
+  ops/filter/separate.c
+  ops/morphology/ball.c
+  ops/morphology/chords.c
+  ops/morphology/flat_cpu.c
+  ops/morphology/morphology.c
+  ops/morphology/morphology_cpu.c
+  ops/operations.c
+  ops/pixels/memory.c
+  ops/pixels/rows.c
+  ops/stencil/stage.c
+  ops/stencil/weighted_cpu.c
+  ops/stencil/window.c)
+
+# What any program that holds the library's code must link.
+add_library(lumik_dependencies INTERFACE)
+target_link_libraries(lumik_dependencies INTERFACE m)
+target_link_libraries(lumik_internal PUBLIC lumik_settings lumik_dependencies)
+
+find_package(OpenMP COMPONENTS C)
+if(OpenMP_C_FOUND)
+  find_package(Threads REQUIRED)
+  set_source_files_properties(core/parallel.c PROPERTIES COMPILE_FLAGS "${OpenMP_C_FLAGS}")
+  target_link_libraries(lumik_dependencies INTERFACE OpenMP::OpenMP_C Threads::Threads)
+  message(STATUS "lumik: threads through OpenMP")
+else()
+  message(STATUS "lumik: OpenMP not found, so one thread only")
+endif()
+
+set(isas baseline)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64")
+  list(APPEND isas avx2 avx512)
+elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
+  list(APPEND isas neon)
+endif()
+message(STATUS "lumik: instruction sets ${isas}")
+set(avx2_flags -DLK_SIMD_AVX2 -mavx2 -mfma)
+set(avx512_flags -DLK_SIMD_AVX512 -mavx512f -mavx512bw -mavx512dq -mavx512vl -mfma
+                 -mprefer-vector-width=512)
+set(neon_flags -DLK_SIMD_NEON)
+
+# Compiles a template for each instruction set and each of the given values of LK_BITS.
+function(instantiate source)
+  get_filename_component(name ${source} NAME_WE)
+  foreach(isa IN LISTS isas)
+    foreach(bits IN LISTS ARGN)
+      set(target ${name}_${bits}_${isa})
+      add_library(${target} OBJECT ${source})
+      target_link_libraries(${target} PRIVATE lumik_settings)
+      target_compile_definitions(${target} PRIVATE LK_ISA=${isa} LK_BITS=${bits})
+      target_compile_options(${target} PRIVATE ${${isa}_flags})
+      target_sources(lumik_internal PRIVATE $<TARGET_OBJECTS:${target}>)
+    endforeach()
+  endforeach()
+endfunction()
+
+instantiate(ops/pixels/convert_tmpl.c 0)
+instantiate(ops/stencil/weighted_tmpl.c 32 64)
+instantiate(ops/morphology/flat_tmpl.c 8 16 32 64)
+
+target_sources(lumik_internal PRIVATE cuda/absent.c)

@@ -1,0 +1,55 @@
+/* The inside of a context, and how failures are reported through it. */
+#ifndef LK_CORE_CONTEXT_H
+#define LK_CORE_CONTEXT_H
+
+#include <stdatomic.h>
+#include <stdbool.h>
+
+#include <lumik/context.h>
+
+#include "core/isa.h"
+#include "core/scratch.h"
+
+struct lumik_context {
+    lumik_device device, last_device;
+    int threads; /* 0 leaves it to OpenMP */
+    lk_isa isa;
+    char unknown_isa[32]; /* a LUMIK_ISA that names nothing; every operation complains of it */
+
+    int gpu;
+    void *stream;
+    struct lk_cuda *cuda; /* NULL until the GPU is first needed */
+
+    lumik_progress progress;
+    void *progress_user;
+    int64_t work_total;
+    atomic_int_fast64_t work_done;
+    atomic_bool cancelled;
+
+    lk_pool scratch, gpu_scratch;
+    char gpu_name[256];
+    char error[512];
+};
+
+__attribute__((format(printf, 2, 3))) void lk_set_error(lumik_context *context, const char *format,
+                                                        ...);
+
+#define LK_FAIL(context, status, ...) (lk_set_error(context, __VA_ARGS__), status)
+
+#define LK_TRY(call)                                                                               \
+    do {                                                                                           \
+        const lumik_status tried = (call);                                                         \
+        if (tried)                                                                                 \
+            return tried;                                                                          \
+    } while (0)
+
+/* Opens every public call that can fail: forgets the last error and takes back all scratch. */
+lumik_status lk_begin(lumik_context *context);
+
+/* Tells the callback how far the work is. For the calling thread only. */
+void lk_report_progress(lumik_context *context);
+
+/* LUMIK_ERROR_CANCELLED, once, for each request to stop. */
+lumik_status lk_check_cancelled(lumik_context *context);
+
+#endif

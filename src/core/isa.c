@@ -1,0 +1,36 @@
+#include "core/isa.h"
+
+#include <string.h>
+
+#include "core/util.h"
+
+static const char *const names[] = {"baseline", "neon", "avx2", "avx512"};
+
+/* The features are those that src/CMakeLists.txt compiles each set with. */
+static bool supported(lk_isa isa) {
+#if defined(__x86_64__)
+    if (isa == LK_ISA_AVX512)
+        return __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512bw") &&
+               __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl");
+    if (isa == LK_ISA_AVX2)
+        return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
+#elif defined(__aarch64__)
+    if (isa == LK_ISA_NEON)
+        return true;
+#endif
+    return isa == LK_ISA_BASELINE;
+}
+
+bool lk_choose_isa(const char *cap, lk_isa *isa) {
+    for (int i = 0; i < LK_COUNT(names); i++) {
+        if (supported((lk_isa)i))
+            *isa = (lk_isa)i;
+        if (cap && !strcmp(cap, names[i]))
+            return true;
+    }
+    return !cap || !*cap;
+}
+
+const char *lk_isa_name(lk_isa isa) {
+    return names[isa];
+}

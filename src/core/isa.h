@@ -1,0 +1,36 @@
+/* Run-time choice of the instruction set. The build compiles each *_tmpl.c once for every set,
+ * and each copy exports one table of functions. */
+#ifndef LK_CORE_ISA_H
+#define LK_CORE_ISA_H
+
+#include <stdbool.h>
+
+typedef enum lk_isa { LK_ISA_BASELINE, LK_ISA_NEON, LK_ISA_AVX2, LK_ISA_AVX512 } lk_isa;
+
+/* The best set that the processor has, up to the one that `cap` names. False for an unknown name;
+ * NULL and "" cap nothing. */
+bool lk_choose_isa(const char *cap, lk_isa *isa);
+
+const char *lk_isa_name(lk_isa isa);
+
+#if defined(__x86_64__)
+#define LK_DECLARE_TABLES(type, name) extern const type name##_baseline, name##_avx2, name##_avx512
+#define LK_PICK_TABLE(name, isa)                                                                   \
+    ((isa) == LK_ISA_AVX512 ? &name##_avx512                                                       \
+     : (isa) == LK_ISA_AVX2 ? &name##_avx2                                                         \
+                            : &name##_baseline)
+#elif defined(__aarch64__)
+#define LK_DECLARE_TABLES(type, name) extern const type name##_baseline, name##_neon
+#define LK_PICK_TABLE(name, isa) ((isa) == LK_ISA_NEON ? &name##_neon : &name##_baseline)
+#else
+#define LK_DECLARE_TABLES(type, name) extern const type name##_baseline
+#define LK_PICK_TABLE(name, isa) ((void)(isa), &name##_baseline)
+#endif
+
+#define LK_PASTE_EXPANDED(a, b) a##b
+#define LK_PASTE(a, b) LK_PASTE_EXPANDED(a, b)
+
+/* The name under which a template exports its table. */
+#define LK_TABLE(name) LK_PASTE(LK_PASTE(name, _), LK_ISA)
+
+#endif

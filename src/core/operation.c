@@ -1,0 +1,158 @@
+#include "core/operation.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "core/view.h"
+
+_Static_assert(sizeof(lk_value) == 8 && sizeof(void *) == 8,
+               "an options struct is read as an array of values");
+
+/* Larger than any options struct will be: such a size was never set. */
+#define MAX_OPTIONS_SIZE 4096
+
+static lumik_status refuse_choice(lumik_context *context, const char *parameter,
+                                  const char *const *choices, const char *given) {
+    char list[256] = "";
+    for (int i = 0; choices[i]; i++) {
+        const char *separator = i == 0 ? "" : choices[i + 1] ? ", " : " or ";
+        const size_t length = strlen(list);
+        snprintf(list + length, sizeof(list) - length, "%s%s", separator, choices[i]);
+    }
+    return LK_FAIL(context, LUMIK_ERROR_ARGUMENT, "%s is %s, but must be %s", parameter, given,
+                   list);
+}
+
+lumik_status lk_choose(lumik_context *context, const char *parameter, const char *const *choices,
+                       const char *name, int64_t *value) {
+    for (int i = 0; choices[i]; i++) {
+        if (!strcmp(name, choices[i])) {
+            *value = i + 1;
+            return LUMIK_OK;
+        }
+    }
+    char quoted[96];
+    snprintf(quoted, sizeof(quoted), "'%.80s'", name);
+    return refuse_choice(context, parameter, choices, quoted);
+}
+
+static lumik_status check_choice(lumik_context *context, const lk_parameter *parameter,
+                                 int64_t value) {
+    int64_t count = 0;
+    while (parameter->choices[count])
+        count++;
+    if (value >= 0 && value <= count)
+        return LUMIK_OK;
+    char number[24];
+    snprintf(number, sizeof(number), "%" PRId64, value);
+    return refuse_choice(context, parameter->name, parameter->choices, number);
+}
+
+static lumik_status check_spatial_axes(lumik_context *context, const char *name, int64_t axes,
+                                       const lumik_view *image) {
+    if (axes < 1 || axes > 2)
+        return LK_FAIL(context, LUMIK_ERROR_ARGUMENT,
+                       "%s has %" PRId64 " axes, but must have 1 or 2", name, axes);
+    if (axes > image->rank)
+        return LK_FAIL(context, LUMIK_ERROR_ARGUMENT,
+                       "%s has %" PRId64 " axes, but the image has only %" PRId64, name, axes,
+                       image->rank);
+    return LUMIK_OK;
+}
+
+static lumik_status check_window(lumik_context *context, const char *name, const lumik_view *window,
+                                 const lumik_view *image) {
+    LK_TRY(lk_check_view(context, name, window));
+    LK_TRY(check_spatial_axes(context, name, window->rank, image));
+    bool fits = lk_pixel_count(window) > 0 && lk_pixel_count(window) <= LUMIK_MAX_KERNEL_AREA;
+    for (int axis = 0; axis < window->rank; axis++)
+        fits &= window->shape[axis] <= LUMIK_MAX_KERNEL_SIDE;
+    if (!fits)
+        return LK_FAIL(context, LUMIK_ERROR_ARGUMENT,
+                       "%s has shape %s, but must have 1 to %d pixels a side and at most %d in all",
+                       name, lk_format_shape(window).text, LUMIK_MAX_KERNEL_SIDE,
+                       LUMIK_MAX_KERNEL_AREA);
+    return LUMIK_OK;
+}
+
+static lumik_status check_per_axis(lumik_context *context, const lk_parameter *parameter,
+                                   const lumik_view *list, const lumik_view *image) {
+    LK_TRY(check_spatial_axes(context, parameter->name, list->shape[0], image));
+    LK_TRY(lk_check_view(context, parameter->name, list));
+    for (int axis = 0; axis < list->shape[0]; axis++) {
+        const double value = ((const double *)list->data)[axis];
+        if (!(value >= parameter->lowest && value <= parameter->highest))
+            return LK_FAIL(context, LUMIK_ERROR_ARGUMENT, "%s is %g, but must be from %g to %g",
+                           parameter->name, value, parameter->lowest, parameter->highest);
+    }
+    return LUMIK_OK;
+}
+
+static lumik_status check_value(lumik_context *context, const lk_parameter *parameter,
+                                lk_value value, const lumik_view *image) {
+    const char *name = parameter->name;
+    if (!value.view && parameter->required)
+        return LK_FAIL(context, LUMIK_ERROR_ARGUMENT, "%s is required", name);
+    if (!value.view)
+        return LUMIK_OK;
+    switch (parameter->kind) {
+    case LK_IMAGE:
+        return lk_check_view(context, name, value.view);
+    case LK_OUTPUT:
+        LK_TRY(lk_check_view(context, name, value.view));
+        LK_TRY(lk_check_same_shape(context, name, value.view, "image", image));
+        return lk_check_writable(context, name, value.view);
+    case LK_WEIGHTS:
+    case LK_FOOTPRINT:
+        return check_window(context, name, value.view, image);
+    case LK_PER_AXIS:
+        return check_per_axis(context, parameter, value.view, image);
+    case LK_CHOICE:
+        return check_choice(context, parameter, value.integer);
+    case LK_REAL:
+        break;
+    }
+    return LUMIK_OK;
+}
+
+lumik_status lk_call(lumik_context *context, const lk_operation *operation,
+                     const lk_value *values) {
+    LK_TRY(lk_begin(context));
+    if (context->unknown_isa[0])
+        return LK_FAIL(context, LUMIK_ERROR_ARGUMENT,
+                       "LUMIK_ISA is '%s', but must be baseline, avx2, avx512 or neon",
+                       context->unknown_isa);
+    for (int i = 0; i < operation->parameter_count; i++)
+        LK_TRY(check_value(context, &operation->parameters[i], values[i], values[0].view));
+    return operation->run(context, operation->variant, values);
+}
+
+/* Fields that an older caller lacks stay zero. Those of a newer caller must be zero. */
+static lumik_status read_options(lumik_context *context, const char *options, lk_value *values,
+                                 int count) {
+    int64_t size;
+    memcpy(&size, options, sizeof(size));
+    if (size < 8 || size > MAX_OPTIONS_SIZE || size % 8)
+        return LK_FAIL(context, LUMIK_ERROR_ARGUMENT,
+                       "options.size is %" PRId64 ", but must be the sizeof of the struct", size);
+    const int64_t known = lk_min(size, 8 + 8 * (int64_t)count);
+    memcpy(values, options + 8, (size_t)known - 8);
+    for (int64_t byte = known; byte < size; byte++)
+        if (options[byte])
+            return LK_FAIL(context, LUMIK_ERROR_ARGUMENT,
+                           "options of size %" PRId64 " set a field that lumik %s does not have",
+                           size, LUMIK_VERSION);
+    return LUMIK_OK;
+}
+
+lumik_status lk_call_with_options(lumik_context *context, const lk_operation *operation,
+                                  const lk_value *arguments, const void *options) {
+    LK_TRY(lk_begin(context));
+    const int argument_count = operation->parameter_count - operation->option_count;
+    lk_value values[LK_MAX_PARAMETERS] = {{0}};
+    memcpy(values, arguments, (size_t)argument_count * sizeof(*values));
+    if (options)
+        LK_TRY(read_options(context, options, values + argument_count, operation->option_count));
+    return lk_call(context, operation, values);
+}

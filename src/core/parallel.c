@@ -1,0 +1,91 @@
+#include "core/parallel.h"
+
+#include <math.h>
+
+#include "core/util.h"
+
+#ifdef _OPENMP
+#include <omp.h>
+#include <pthread.h>
+#endif
+
+/* Waking a worker takes about half of this, and it then spins for milliseconds. */
+#define NANOSECONDS_PER_THREAD 40e3
+
+typedef struct loop {
+    lumik_context *context;
+    lk_task task;
+    const void *shared;
+    int64_t count;
+    atomic_int_fast64_t next;
+} loop;
+
+static bool is_cancelled(lumik_context *context) {
+    return atomic_load_explicit(&context->cancelled, memory_order_relaxed);
+}
+
+static void take_items(loop *items, int index) {
+    lk_worker worker = {.context = items->context, .index = index};
+    while (!is_cancelled(items->context)) {
+        const int64_t item = atomic_fetch_add(&items->next, 1);
+        if (item >= items->count)
+            break;
+        items->task(items->shared, item, &worker);
+    }
+    atomic_fetch_add(&items->context->work_done, worker.unreported);
+}
+
+#ifdef _OPENMP
+/* A forked child has no workers, yet libgomp would wait for them. */
+static void dismiss_workers(void) {
+    omp_pause_resource_all(omp_pause_soft);
+}
+
+__attribute__((constructor)) static void prepare_for_forks(void) {
+    pthread_atfork(dismiss_workers, NULL, NULL);
+}
+
+int lk_default_threads(void) {
+    return (int)lk_min(omp_get_max_threads(), LUMIK_MAX_THREADS);
+}
+
+static void take_items_together(loop *items, int threads) {
+#pragma omp parallel num_threads(threads)
+    take_items(items, omp_get_thread_num());
+}
+#else
+int lk_default_threads(void) {
+    return 1;
+}
+
+static void take_items_together(loop *items, int threads) {
+    (void)threads;
+    take_items(items, 0);
+}
+#endif
+
+int lk_threads_for(const lumik_context *context, double nanoseconds) {
+    const double allowed = (double)lumik_context_threads(context);
+    return (int)fmax(1, fmin(nanoseconds / NANOSECONDS_PER_THREAD, allowed));
+}
+
+lumik_status lk_parallel_for(lumik_context *context, int threads, int64_t count, lk_task task,
+                             const void *shared) {
+    loop items = {.context = context, .task = task, .shared = shared, .count = count};
+    if (threads > 1 && count > 1)
+        take_items_together(&items, (int)lk_min(threads, count));
+    else
+        take_items(&items, 0);
+    return lk_check_cancelled(context);
+}
+
+bool lk_advance(lk_worker *worker, int64_t work, int64_t batch) {
+    worker->unreported += work;
+    if (worker->unreported < batch)
+        return true;
+    atomic_fetch_add(&worker->context->work_done, worker->unreported);
+    worker->unreported = 0;
+    if (worker->index == 0)
+        lk_report_progress(worker->context);
+    return !is_cancelled(worker->context);
+}

@@ -1,0 +1,43 @@
+/* What back ends see of an image: planes along one axis. Shared by C and CUDA code. */
+#ifndef LK_CORE_STACK_H
+#define LK_CORE_STACK_H
+
+#include "core/types.h"
+
+typedef struct lk_stack {
+    char *data;
+    lumik_type type;
+    lumik_memory memory;
+    int64_t planes, height, width;
+    int64_t plane_stride, row_stride, pixel_stride; /* in bytes */
+} lk_stack;
+
+LK_INLINE char *lk_stack_pixel(const lk_stack *stack, int64_t plane, int64_t y, int64_t x) {
+    return stack->data +
+           (plane * stack->plane_stride + y * stack->row_stride + x * stack->pixel_stride);
+}
+
+LK_INLINE int64_t lk_stack_pixels(const lk_stack *stack) {
+    return stack->planes * stack->height * stack->width;
+}
+
+LK_INLINE lk_stack lk_stack_slice(lk_stack stack, int64_t first, int64_t planes) {
+    stack.data += first * stack.plane_stride;
+    stack.planes = planes;
+    return stack;
+}
+
+/* A stack of the same shape, without data yet, whose rows are padded to a multiple of
+ * `alignment` bytes. It takes planes * plane_stride bytes. */
+LK_INLINE lk_stack lk_stack_like(lk_stack stack, lumik_type type, lumik_memory memory,
+                                 int64_t alignment) {
+    stack.data = NULL;
+    stack.type = type;
+    stack.memory = memory;
+    stack.pixel_stride = lk_size_of(type);
+    stack.row_stride = lk_round_up(stack.width * stack.pixel_stride, alignment);
+    stack.plane_stride = stack.height * stack.row_stride;
+    return stack;
+}
+
+#endif

@@ -1,0 +1,34 @@
+/* Checks and geometry of the caller's views. */
+#ifndef LK_CORE_VIEW_H
+#define LK_CORE_VIEW_H
+
+#include "core/context.h"
+#include "core/types.h"
+
+/* Bytes that one view may hold or span. Far past any machine; it keeps all offsets in range. */
+#define LK_MAX_VIEW_BYTES ((int64_t)1 << 56)
+
+typedef struct lk_shape_text {
+    char text[128];
+} lk_shape_text;
+
+/* Checks only the type and shape. `name` is the argument's, for the message. */
+lumik_status lk_check_shape(lumik_context *context, const char *name, const lumik_view *view);
+
+lumik_status lk_check_view(lumik_context *context, const char *name, const lumik_view *view);
+
+/* Refuses a view in which two indices may lead to the same byte. */
+lumik_status lk_check_writable(lumik_context *context, const char *name, const lumik_view *view);
+
+lumik_status lk_check_same_shape(lumik_context *context, const char *name, const lumik_view *view,
+                                 const char *other_name, const lumik_view *other);
+
+int64_t lk_pixel_count(const lumik_view *view);
+
+/* Whether the bytes that two views span meet. Neither may be empty. */
+bool lk_views_meet(const lumik_view *a, const lumik_view *b);
+
+/* Such as "(3, 395, 695)". */
+lk_shape_text lk_format_shape(const lumik_view *view);
+
+#endif

@@ -1,0 +1,74 @@
+#include "ops/driver/copy.h"
+
+#include "core/operation.h"
+#include "ops/driver/job.h"
+#include "ops/driver/tiles.h"
+
+static void copy_tile(const void *plan, const lk_tile *tile) {
+    const lk_area *area = &tile->area;
+    for (int64_t y = area->top; y < area->bottom; y++) {
+        lk_convert_row(plan, lk_plane_row(&tile->out, y, area->left),
+                       lk_plane_row(&tile->image, y, area->left), lk_area_width(area));
+        if (!lk_finish_rows(tile, 1))
+            return;
+    }
+}
+
+static lumik_status copy_on_cpu(lumik_context *context, const void *plan, const lk_stack *image,
+                                const lk_stack *out) {
+    (void)plan;
+    const lk_tiling tiling = {
+        .run = copy_tile,
+        .plan = LK_PICK_TABLE(lk_converters, context->isa),
+        .cost = lk_memory_cost(image->type),
+    };
+    return lk_for_tiles(context, &tiling, image, out);
+}
+
+static lumik_status run_copy(lumik_context *context, int variant, const lk_value *values) {
+    (void)variant;
+    const lk_job job = {
+        .on_cpu = copy_on_cpu, .on_cuda = LK_IF_CUDA(lk_copy_on_cuda), .stays = true};
+    return lk_run_job(context, &job, values[0].view, values[1].view);
+}
+
+lumik_status lumik_copy(lumik_context *context, const lumik_view *image, const lumik_view *out) {
+    static const lk_parameter parameters[] = {
+        {.name = "image", .kind = LK_IMAGE, .required = true},
+        {.name = "out", .kind = LK_OUTPUT, .required = true},
+    };
+    static const lk_operation copy = {
+        .name = "copy",
+        .parameters = parameters,
+        .parameter_count = LK_COUNT(parameters),
+        .run = run_copy,
+    };
+    return lk_call(context, &copy, (lk_value[]){{image}, {out}});
+}
+
+static lumik_status download(lumik_context *context, const char *name, const lk_stack *to,
+                             const lk_stack *from) {
+    lk_stack packed;
+    LK_TRY(lk_cuda_check_pointer(context, name, from->data));
+    LK_TRY(lk_snapshot(context, from, &packed));
+    return lk_cuda_transfer(context, to, &packed);
+}
+
+lumik_status lk_read_doubles(lumik_context *context, const char *name, const lumik_view *view,
+                             double **values) {
+    lk_stack stack = lk_last_plane(view);
+    if (stack.memory == LUMIK_MEMORY_CUDA) {
+        lk_stack host = lk_stack_like(stack, stack.type, LUMIK_MEMORY_HOST, 1);
+        LK_SCRATCH(context, host.data, host.plane_stride);
+        LK_TRY(lk_cuda_enter(context));
+        LK_TRY(lk_cuda_leave(context, download(context, name, &host, &stack)));
+        stack = host;
+    }
+    LK_SCRATCH(context, *values, lk_stack_pixels(&stack));
+    const lk_plane plane = lk_plane_of(&stack, 0);
+    for (int64_t y = 0; y < stack.height; y++)
+        lk_convert_row(LK_PICK_TABLE(lk_converters, context->isa),
+                       lk_packed_row(*values + y * stack.width, LUMIK_F64),
+                       lk_plane_row(&plane, y, 0), stack.width);
+    return LUMIK_OK;
+}

@@ -1,0 +1,32 @@
+/* The CPU kernels of flat morphology, for keys of one size. */
+#ifndef LK_OPS_MORPHOLOGY_FLAT_KERNELS_H
+#define LK_OPS_MORPHOLOGY_FLAT_KERNELS_H
+
+#include "ops/morphology/chords.h"
+#include "ops/stencil/stage.h"
+
+/* All sweeps of one output row. */
+typedef struct lk_flat_row {
+    const lk_sweeps *plan;
+    char *const *rows; /* of the window */
+    char *running[2];  /* spare rows */
+    char *out;         /* gets pixels, not keys */
+    int64_t count;     /* at least a cache line of them */
+    uint64_t flip;
+    bool is_float, stream;
+    lk_prefetch source;
+} lk_flat_row;
+
+typedef struct lk_flat_kernels {
+    lk_import integer_keys, float_keys;
+    void (*sweep)(lk_flat_row *work);
+    /* Of two rows of a stage. `to` may be either. */
+    void (*maximum)(char *to, const char *a, const char *b, int64_t count);
+} lk_flat_kernels;
+
+LK_DECLARE_TABLES(lk_flat_kernels, lk_flat_8);
+LK_DECLARE_TABLES(lk_flat_kernels, lk_flat_16);
+LK_DECLARE_TABLES(lk_flat_kernels, lk_flat_32);
+LK_DECLARE_TABLES(lk_flat_kernels, lk_flat_64);
+
+#endif

@@ -1,0 +1,185 @@
+/* Morphology: turns the caller's footprint and structure into a plan. */
+#include "ops/morphology/morphology.h"
+
+#include <string.h>
+
+#include "ops/driver/job.h"
+#include "ops/morphology/key.h"
+#include "ops/morphology/plan.h"
+#include "ops/stencil/parameters.h"
+
+/* Whole heights up to this, added twice to a 16-bit pixel, are exact in f32. */
+#define SMALL_HEIGHT 1048576.0
+
+enum { AT_STRUCTURE = LK_AT_OWN_OPTIONS };
+
+/* A variant is an lk_form, and this flag where its f is an erosion. */
+enum { ERODES_FIRST = 8 };
+
+/* What the two extrema of an operation share. */
+typedef struct element {
+    lk_window window; /* a footprint, or heights that are NaN outside the footprint */
+    lk_rule rule;     /* LK_SUM for a footprint */
+    lumik_type type;  /* of the image */
+    lumik_type real;  /* in which heights are added */
+    lumik_border border;
+    double constant;
+} element;
+
+static lumik_status read_element(lumik_context *context, const lk_value *values, element *result) {
+    const lumik_view *footprint = values[LK_AT_WINDOW].view, *structure = values[AT_STRUCTURE].view;
+    if (!footprint && !structure)
+        return LK_FAIL(context, LUMIK_ERROR_ARGUMENT, "footprint is required, or else a structure");
+    const lumik_border border = (lumik_border)values[LK_AT_BORDER].integer;
+    *result = (element){
+        .rule = LK_SUM,
+        .type = (lumik_type)values[LK_AT_IMAGE].view->type,
+        .border = border ? border : LUMIK_BORDER_IGNORE,
+    };
+    result->constant = lk_value_as(values[LK_AT_CONSTANT].real, result->type);
+    if (footprint)
+        LK_TRY(lk_read_footprint(context, footprint, &result->window));
+    if (structure) {
+        if (footprint)
+            LK_TRY(lk_check_same_shape(context, "structure", structure, "footprint", footprint));
+        const double *mask = result->window.values;
+        LK_TRY(lk_read_window(context, "structure", structure, &result->window));
+        double *heights = result->window.values;
+        /* With no height of -0 no sum is -0, which back ends would order differently. */
+        for (int64_t i = 0; i < lk_window_area(&result->window); i++)
+            heights[i] = mask && mask[i] == 0 ? NAN : heights[i] + 0.0;
+        result->rule = lk_is_float(result->type) ? LK_MAX_NUMBER : LK_MAX;
+    }
+    lk_trim_window(&result->window, result->rule);
+    return LUMIK_OK;
+}
+
+/* f32 where that gives the very results of f64. */
+static lumik_type real_for(const element *shape, lk_form form, lumik_type out) {
+    const bool rounds_once = shape->type == LUMIK_F32 && out == LUMIK_F32 && form == LK_ONE;
+    bool exact = rounds_once || lk_size_of(shape->type) <= 2;
+    for (int64_t i = 0; i < lk_window_area(&shape->window) && exact; i++) {
+        const double height = shape->window.values[i];
+        exact = isnan(height) ||
+                (rounds_once ? (float)height == height
+                             : floor(height) == height && fabs(height) <= SMALL_HEIGHT);
+    }
+    return exact ? LUMIK_F32 : LUMIK_F64;
+}
+
+/* To ignore the outside is to fill it with a value that never wins. NaN is one, and lets a window
+ * of NaN give NaN; but a window that lacks its centre may hold no pixel at all. */
+static double outside_value(const element *shape, bool erodes) {
+    if (shape->border != LUMIK_BORDER_IGNORE)
+        return shape->constant;
+    const lk_extent *extent = &shape->window.extent;
+    const bool has_centre =
+        extent->top >= 0 && extent->top < extent->height && extent->left >= 0 &&
+        extent->left < extent->width &&
+        lk_is_tap(lk_window_at(&shape->window, extent->top, extent->left), shape->rule);
+    return lk_is_float(shape->type) && has_centre ? NAN : erodes ? INFINITY : -INFINITY;
+}
+
+static lumik_status plan_extremum(lumik_context *context, const element *shape, bool erodes,
+                                  lk_extremum *extremum) {
+    lk_window window = shape->window;
+    if (!erodes) {
+        LK_SCRATCH(context, window.values, lk_window_area(&window));
+        memcpy(window.values, shape->window.values,
+               (size_t)lk_window_area(&window) * sizeof(double));
+        lk_flip_window(&window);
+    }
+    const lumik_border border =
+        shape->border == LUMIK_BORDER_IGNORE ? LUMIK_BORDER_CONSTANT : shape->border;
+    const double constant = outside_value(shape, erodes);
+    extremum->is_flat = shape->rule == LK_SUM;
+    if (!extremum->is_flat) {
+        /* min(pixel - height) = -max(-pixel + height) */
+        extremum->weighting = (lk_weighting){
+            .rule = shape->rule,
+            .real = shape->real,
+            .window = window,
+            .border = border,
+            .constant = constant,
+            .negated = erodes,
+            .divisor = erodes ? -1 : 1,
+        };
+        return LUMIK_OK;
+    }
+    lk_flat *flat = &extremum->flat;
+    *flat = (lk_flat){
+        .type = shape->type,
+        .extent = window.extent,
+        .is_box = lk_count_taps(&window, LK_SUM) == lk_window_area(&window),
+        .flip = lk_key_flip(shape->type, erodes),
+        .border = border,
+        .constant = lk_pixel_of(constant, shape->type),
+    };
+    return lk_find_chords(context, &window, &flat->chords, &flat->chord_count);
+}
+
+static lumik_status run(lumik_context *context, int variant, const lk_value *values) {
+    const lumik_view *image = values[LK_AT_IMAGE].view, *out = values[LK_AT_OUT].view;
+    const bool erodes_first = variant & ERODES_FIRST;
+    lk_morphology plan = {.form = (lk_form)(variant & ~ERODES_FIRST)};
+    element shape;
+    LK_TRY(read_element(context, values, &shape));
+    plan.type = shape.type;
+    if (shape.rule != LK_SUM)
+        plan.type = shape.real = real_for(&shape, plan.form, (lumik_type)out->type);
+    LK_TRY(plan_extremum(context, &shape, erodes_first, &plan.f));
+    if (plan.form != LK_ONE)
+        LK_TRY(plan_extremum(context, &shape, !erodes_first, &plan.g));
+
+    const double cost =
+        plan.f.is_flat ? lk_flat_cost(&plan.f.flat) : lk_weighted_cost(&plan.f.weighting);
+    const lk_job job = {
+        .on_cpu = lk_morphology_on_cpu,
+        .on_cuda = LK_IF_CUDA(lk_morphology_on_cuda),
+        .plan = &plan,
+        .cost = plan.form == LK_ONE ? cost : 2 * cost,
+    };
+    return lk_run_job(context, &job, image, out);
+}
+
+static const char *const borders[] = {LK_BORDER_NAMES, "ignore", NULL};
+
+static const lk_parameter parameters[] = {
+    [LK_AT_WINDOW] = {"footprint", LK_FOOTPRINT, .help = "the neighbours that take part"},
+    LK_STENCIL_PARAMETERS(borders, "what lies beyond the edge (default ignore)"),
+    [AT_STRUCTURE] = {"structure", LK_WEIGHTS,
+                      .help = "heights that make the footprint grey-valued (default flat)"},
+};
+
+/* The description lk_NAME and the public function lumik_NAME. */
+#define OPERATION(id, form, what, usage)                                                           \
+    const lk_operation lk_##id = {                                                                 \
+        .name = #id,                                                                               \
+        .summary = (what),                                                                         \
+        .example = (usage),                                                                        \
+        .parameters = parameters,                                                                  \
+        .parameter_count = LK_COUNT(parameters),                                                   \
+        .option_count = 3,                                                                         \
+        .variant = (form),                                                                         \
+        .run = run,                                                                                \
+    };                                                                                             \
+    lumik_status lumik_##id(lumik_context *context, const lumik_view *image,                       \
+                            const lumik_view *footprint, const lumik_view *out,                    \
+                            const lumik_morphology_options *options) {                             \
+        return lk_call_with_options(context, &lk_##id, (lk_value[]){{image}, {footprint}, {out}},  \
+                                    options);                                                      \
+    }
+
+OPERATION(erode, LK_ONE | ERODES_FIRST, "Take the minimum over a footprint",
+          "cells.tif -o out.tif --box 3")
+OPERATION(dilate, LK_ONE, "Take the maximum over a footprint", "cells.tif -o out.tif --disk 7")
+OPERATION(opening, LK_CHAIN | ERODES_FIRST, "Erode, then dilate: removes small bright details",
+          "cells.tif -o background.tif --disk 25")
+OPERATION(closing, LK_CHAIN, "Dilate, then erode: fills small dark details",
+          "cells.tif -o out.tif --disk 3")
+OPERATION(white_tophat, LK_BELOW_IMAGE | ERODES_FIRST,
+          "Subtract the opening: keeps small bright details", "cells.tif -o spots.tif --disk 10")
+OPERATION(black_tophat, LK_ABOVE_IMAGE, "Subtract from the closing: keeps small dark details",
+          "cells.tif -o holes.tif --disk 10")
+OPERATION(morphological_gradient, LK_DIFFERENCE,
+          "Subtract the erosion from the dilation: keeps edges", "cells.tif -o edges.tif --disk 1")

@@ -1,0 +1,164 @@
+#include "ops/stencil/stage.h"
+
+#include <string.h>
+
+#include "core/strided.h"
+#include "ops/stencil/border.h"
+
+typedef struct layout {
+    int ring_rows;
+    int64_t table, ring_pitch, spare_pitch, total;
+} layout;
+
+static layout lay_out(const lk_pass *pass, int64_t width) {
+    const int64_t size = lk_size_of(pass->type);
+    layout sizes = {.ring_rows = pass->extent.height + pass->batch - 1};
+    sizes.table = lk_round_up(2 * (int64_t)sizeof(char *) * sizes.ring_rows, LK_LINE);
+    sizes.spare_pitch = lk_row_pitch((width + pass->extent.width - 1) * size);
+    sizes.ring_pitch = pass->narrow_ring ? lk_row_pitch(width * size) : sizes.spare_pitch;
+    sizes.total =
+        sizes.table + sizes.ring_rows * sizes.ring_pitch + pass->spare_rows * sizes.spare_pitch;
+    return sizes;
+}
+
+int64_t lk_stage_size(const lk_pass *pass, int64_t width) {
+    return lay_out(pass, width).total;
+}
+
+lk_stage lk_start_stage(const lk_pass *pass, const lk_plane *source, const lk_plane *target,
+                        lk_area area, char **memory) {
+    const layout sizes = lay_out(pass, lk_area_width(&area));
+    /* Stale bytes in the padding could be denormals, which some processors take long over. */
+    memset(*memory, 0, (size_t)sizes.total);
+    char **ring = (char **)*memory, *rows = *memory + sizes.table + LK_ROW_FRONT;
+    /* The columns of the ring share the alignment of the target's. */
+    const lk_row first = lk_plane_row(target, area.top, area.left);
+    if (pass->narrow_ring && first.type == pass->type && lk_is_packed(first))
+        rows += lk_line_offset(first.data);
+    for (int i = 0; i < sizes.ring_rows; i++)
+        ring[i] = ring[i + sizes.ring_rows] = rows + i * sizes.ring_pitch;
+    *memory += sizes.total;
+    return (lk_stage){
+        .pass = pass,
+        .source = *source,
+        .target = *target,
+        .area = area,
+        .y = area.top,
+        .ring = ring,
+        .ring_rows = sizes.ring_rows,
+        .spare = rows + sizes.ring_rows * sizes.ring_pitch,
+        .spare_pitch = sizes.spare_pitch,
+    };
+}
+
+/* The columns that the stage reads, and its next row, before any border rule. */
+static lk_area next_row(const lk_stage *stage) {
+    const lk_extent *extent = &stage->pass->extent;
+    const int64_t y = stage->area.top - extent->top + stage->loaded;
+    const int64_t left = stage->area.left - extent->left;
+    return (lk_area){y, y + 1, left, left + lk_area_width(&stage->area) + extent->width - 1};
+}
+
+/* Imports the columns from x to `end` in runs, each of which the border rule maps to pixels that
+ * go forwards, go backwards or stand still. */
+static void load_runs(const lk_stage *stage, int64_t y, int64_t x, int64_t end, char *to) {
+    const lk_pass *pass = stage->pass;
+    const int64_t size = lk_size_of(pass->type), width = stage->source.width;
+    for (int64_t count; x < end; x += count, to += count * size) {
+        const int64_t from = lk_border_index(pass->border, x, width);
+        const bool inside = from == x;
+        count = (x < 0 ? lk_min(end, 0) : end) - x;
+        if (from == LK_OUTSIDE) {
+            lk_move_pixels(to, size, (const char *)&pass->outside, 0, count, size);
+            continue;
+        }
+        lk_row row = lk_plane_row(&stage->source, y, from);
+        if (!inside && (pass->border == LUMIK_BORDER_NEAREST || width == 1)) {
+            lk_import_row(pass->import, pass->flip, to, size, row, 1);
+            lk_move_pixels(to + size, size, to, 0, count - 1, size);
+            continue;
+        }
+        const bool backwards = !inside && lk_border_index(pass->border, x + 1, width) == from - 1;
+        count = lk_min(count, backwards ? from + 1 : width - from);
+        if (!inside && lk_border_index(pass->border, x + 1, width) == from)
+            count = 1; /* where `reflect` turns */
+        row.stride = backwards ? -row.stride : row.stride;
+        lk_import_row(pass->import, pass->flip, to, size, row, count);
+    }
+}
+
+void lk_load_row(lk_stage *stage, char *to) {
+    const lk_pass *pass = stage->pass;
+    const lk_area row = next_row(stage);
+    const int64_t size = lk_size_of(pass->type);
+    stage->loaded++;
+    if (stage->has_margins) {
+        lk_import_row(pass->import, pass->flip, to, size,
+                      lk_plane_row(&stage->source, row.top, row.left), lk_area_width(&row));
+        return;
+    }
+    const int64_t y = lk_border_index(pass->border, row.top, stage->source.height);
+    if (y == LK_OUTSIDE)
+        lk_move_pixels(to, size, (const char *)&pass->outside, 0, lk_area_width(&row), size);
+    else
+        load_runs(stage, y, row.left, row.right, to);
+}
+
+static lk_prefetch prefetch_area(const lk_plane *plane, lk_area area) {
+    area.left = lk_max(area.left, 0);
+    area.right = lk_min(area.right, plane->width);
+    area.bottom = lk_min(area.bottom, plane->height);
+    const bool is_ring = plane->row_mask >= 0;
+    if (is_ring || area.top < 0 || area.top >= area.bottom || area.left >= area.right ||
+        plane->pixel_stride <= 0 || plane->pixel_stride > LK_LINE)
+        return (lk_prefetch){0};
+    const int64_t bytes = lk_area_width(&area) * plane->pixel_stride;
+    const intptr_t before =
+        (intptr_t)lk_plane_row(plane, area.top, area.left).data + bytes - plane->row_stride;
+    return (lk_prefetch){before, before, bytes, plane->row_stride, (int)(area.bottom - area.top),
+                         0};
+}
+
+lk_prefetch lk_prefetch_source(const lk_stage *stage, int rows) {
+    lk_area area = next_row(stage);
+    area.bottom = area.top + rows;
+    return prefetch_area(&stage->source, area);
+}
+
+lk_prefetch lk_prefetch_target(const lk_stage *stage, int rows) {
+    const lk_area area = {stage->y, stage->y + rows, stage->area.left, stage->area.right};
+    return prefetch_area(&stage->target, area);
+}
+
+bool lk_writes_directly(const lk_stage *stage, int64_t least_bytes) {
+    const lk_row row = lk_plane_row(&stage->target, stage->y, stage->area.left);
+    return row.type == stage->pass->type && lk_is_packed(row) &&
+           !(stage->target.row_stride & (row.stride - 1)) &&
+           lk_area_width(&stage->area) * row.stride >= least_bytes;
+}
+
+static int64_t tile_size(const void *pass, int64_t width) {
+    return lk_stage_size(pass, width);
+}
+
+static void run_tile(const void *plan, const lk_tile *tile) {
+    const lk_pass *pass = plan;
+    char *memory = tile->memory;
+    lk_stage stage = lk_start_stage(pass, &tile->image, &tile->out, tile->area, &memory);
+    while (stage.y < tile->area.bottom)
+        if (!lk_finish_rows(tile, pass->step(&stage)))
+            return;
+}
+
+lumik_status lk_run_pass(lumik_context *context, const lk_pass *pass, const lk_stack *image,
+                         const lk_stack *out) {
+    const lk_tiling tiling = {
+        .run = run_tile,
+        .memory_size = tile_size,
+        .plan = pass,
+        .extra_rows = pass->extent.height - 1,
+        .extra_columns = pass->extent.width - 1,
+        .cost = pass->cost,
+    };
+    return lk_for_tiles(context, &tiling, image, out);
+}

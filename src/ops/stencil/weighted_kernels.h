@@ -1,0 +1,47 @@
+/* The CPU kernels of weighted stencils.
+ *
+ * They keep a line of output vectors in registers, and take the taps a comb at a time: a few taps
+ * with the spacing of those outputs. Each vector that is loaded then serves every tap of the comb.
+ * Every pixel gets its taps in the same order, wherever it lies in a tile. */
+#ifndef LK_OPS_STENCIL_WEIGHTED_KERNELS_H
+#define LK_OPS_STENCIL_WEIGHTED_KERNELS_H
+
+#include "ops/stencil/stage.h"
+
+#define LK_MAX_BATCH 12
+
+/* The place of its first tap in the window, and the number of taps. */
+typedef struct lk_comb {
+    int32_t y, x, taps;
+} lk_comb;
+
+typedef struct lk_combs {
+    const lk_comb *combs;
+    int64_t count;
+    const void *weights; /* comb after comb */
+} lk_combs;
+
+typedef struct lk_weighted_rows {
+    const lk_combs *combs; /* running down the columns */
+    char *const *rows;
+    char *out[LK_MAX_BATCH];
+    int64_t count; /* pixels a row: at least one block */
+    double divisor;
+    bool stream; /* all of `out` are aligned alike, and are to pass the caches by */
+    lk_prefetch source, target;
+} lk_weighted_rows;
+
+typedef struct lk_weighted_kernels {
+    int batch, block;         /* rows and columns that `window` makes at a time */
+    int lanes;                /* the spacing of the taps in a comb for `row` */
+    int longest, row_longest; /* taps in a comb */
+    void (*window[LK_MAX_NUMBER + 1])(lk_weighted_rows *work);
+    /* Sums along one row. `to` is aligned, and is written up to four vectors past `count`. */
+    void (*row)(char *to, const char *from, int64_t count, const lk_combs *combs,
+                lk_prefetch *source);
+} lk_weighted_kernels;
+
+LK_DECLARE_TABLES(lk_weighted_kernels, lk_weighted_32);
+LK_DECLARE_TABLES(lk_weighted_kernels, lk_weighted_64);
+
+#endif

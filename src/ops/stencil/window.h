@@ -1,0 +1,42 @@
+/* A kernel, footprint or structure, read into scratch memory. */
+#ifndef LK_OPS_STENCIL_WINDOW_H
+#define LK_OPS_STENCIL_WINDOW_H
+
+#include <math.h>
+
+#include "core/view.h"
+#include "ops/stencil/extent.h"
+
+typedef struct lk_window {
+    lk_extent extent;
+    double *values; /* row after row */
+} lk_window;
+
+/* Reads a checked view, and refuses values that are not finite. */
+lumik_status lk_read_window(lumik_context *context, const char *name, const lumik_view *view,
+                            lk_window *window);
+
+/* The same, as ones and zeros. Refuses a footprint with no ones. */
+lumik_status lk_read_footprint(lumik_context *context, const lumik_view *view, lk_window *window);
+
+/* Turns the window by half a turn about its centre. */
+void lk_flip_window(lk_window *window);
+
+/* Drops the outer rows and columns that have no tap, but leaves one value at least. */
+void lk_trim_window(lk_window *window, lk_rule rule);
+
+int64_t lk_count_taps(const lk_window *window, lk_rule rule);
+
+static inline bool lk_is_tap(double weight, lk_rule rule) {
+    return rule == LK_SUM ? weight != 0 : !isnan(weight);
+}
+
+static inline int64_t lk_window_area(const lk_window *window) {
+    return (int64_t)window->extent.height * window->extent.width;
+}
+
+static inline double lk_window_at(const lk_window *window, int64_t y, int64_t x) {
+    return window->values[y * window->extent.width + x];
+}
+
+#endif

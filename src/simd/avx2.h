@@ -1,0 +1,50 @@
+/* AVX2 with FMA. Included by simd.h, which describes these functions. */
+#ifndef LK_SIMD_AVX2_H
+#define LK_SIMD_AVX2_H
+
+#include <immintrin.h>
+
+#define LK_REGISTERS 16
+#define LK_IN_REGISTER(v) __asm__("" : "+x"(v))
+
+LK_ALWAYS_INLINE lk_vf32 lk_fma_f32(lk_vf32 a, lk_vf32 b, lk_vf32 c) {
+    return _mm256_fmadd_ps(a, b, c);
+}
+
+LK_ALWAYS_INLINE lk_vf64 lk_fma_f64(lk_vf64 a, lk_vf64 b, lk_vf64 c) {
+    return _mm256_fmadd_pd(a, b, c);
+}
+
+LK_ALWAYS_INLINE lk_vf32 lk_max_f32(lk_vf32 a, lk_vf32 b) {
+    return _mm256_max_ps(a, b);
+}
+
+LK_ALWAYS_INLINE lk_vf64 lk_max_f64(lk_vf64 a, lk_vf64 b) {
+    return _mm256_max_pd(a, b);
+}
+
+LK_ALWAYS_INLINE lk_vu8 lk_max_u8(lk_vu8 a, lk_vu8 b) {
+    return (lk_vu8)_mm256_max_epu8((__m256i)a, (__m256i)b);
+}
+
+LK_ALWAYS_INLINE lk_vu16 lk_max_u16(lk_vu16 a, lk_vu16 b) {
+    return (lk_vu16)_mm256_max_epu16((__m256i)a, (__m256i)b);
+}
+
+LK_ALWAYS_INLINE lk_vu32 lk_max_u32(lk_vu32 a, lk_vu32 b) {
+    return (lk_vu32)_mm256_max_epu32((__m256i)a, (__m256i)b);
+}
+
+LK_ALWAYS_INLINE lk_vu64 lk_max_u64(lk_vu64 a, lk_vu64 b) {
+    return (lk_vu64)LK_SELECT(a > b, a, b);
+}
+
+LK_ALWAYS_INLINE void lk_stream(void *to, lk_vu8 vector) {
+    _mm256_stream_si256(to, (__m256i)vector);
+}
+
+LK_ALWAYS_INLINE void lk_stream_fence(void) {
+    _mm_sfence();
+}
+
+#endif

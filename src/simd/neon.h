@@ -1,0 +1,48 @@
+/* NEON on 64-bit Arm. Included by simd.h, which describes these functions. */
+#ifndef LK_SIMD_NEON_H
+#define LK_SIMD_NEON_H
+
+#include <arm_neon.h>
+
+#define LK_REGISTERS 32
+#define LK_IN_REGISTER(v) ((void)0)
+
+LK_ALWAYS_INLINE lk_vf32 lk_fma_f32(lk_vf32 a, lk_vf32 b, lk_vf32 c) {
+    return (lk_vf32)vfmaq_f32((float32x4_t)c, (float32x4_t)a, (float32x4_t)b);
+}
+
+LK_ALWAYS_INLINE lk_vf64 lk_fma_f64(lk_vf64 a, lk_vf64 b, lk_vf64 c) {
+    return (lk_vf64)vfmaq_f64((float64x2_t)c, (float64x2_t)a, (float64x2_t)b);
+}
+
+LK_ALWAYS_INLINE lk_vf32 lk_max_f32(lk_vf32 a, lk_vf32 b) {
+    return (lk_vf32)vmaxnmq_f32((float32x4_t)a, (float32x4_t)b);
+}
+
+LK_ALWAYS_INLINE lk_vf64 lk_max_f64(lk_vf64 a, lk_vf64 b) {
+    return (lk_vf64)vmaxnmq_f64((float64x2_t)a, (float64x2_t)b);
+}
+
+LK_ALWAYS_INLINE lk_vu8 lk_max_u8(lk_vu8 a, lk_vu8 b) {
+    return (lk_vu8)vmaxq_u8((uint8x16_t)a, (uint8x16_t)b);
+}
+
+LK_ALWAYS_INLINE lk_vu16 lk_max_u16(lk_vu16 a, lk_vu16 b) {
+    return (lk_vu16)vmaxq_u16((uint16x8_t)a, (uint16x8_t)b);
+}
+
+LK_ALWAYS_INLINE lk_vu32 lk_max_u32(lk_vu32 a, lk_vu32 b) {
+    return (lk_vu32)vmaxq_u32((uint32x4_t)a, (uint32x4_t)b);
+}
+
+LK_ALWAYS_INLINE lk_vu64 lk_max_u64(lk_vu64 a, lk_vu64 b) {
+    return (lk_vu64)LK_SELECT(a > b, a, b);
+}
+
+LK_ALWAYS_INLINE void lk_stream(void *to, lk_vu8 vector) {
+    lk_store(to, vector); /* Arm cores notice whole-line writes by themselves */
+}
+
+LK_ALWAYS_INLINE void lk_stream_fence(void) {}
+
+#endif

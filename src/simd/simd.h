@@ -1,0 +1,64 @@
+/* Vectors for the *_tmpl.c kernels. The types are the compiler's own, so plain operators work on
+ * them. Each instruction set's header adds the same few functions:
+ *
+ *   lk_fma_f32, lk_fma_f64      a * b + c, fused where the processor can
+ *   lk_max_f32, lk_max_f64      the greater; b when a is NaN. b must not be NaN.
+ *   lk_max_u8 ... lk_max_u64    the greater
+ *   lk_stream                   an aligned store that passes the caches by
+ *   lk_stream_fence             makes such stores visible to other threads
+ *   LK_IN_REGISTER(v)           stops the compiler from loading v again for each use */
+#ifndef LK_SIMD_SIMD_H
+#define LK_SIMD_SIMD_H
+
+#include <string.h>
+
+#include "core/isa.h"
+#include "core/util.h"
+
+#if defined(LK_SIMD_AVX512)
+#define LK_VECTOR_BYTES 64
+#elif defined(LK_SIMD_AVX2)
+#define LK_VECTOR_BYTES 32
+#else
+#define LK_VECTOR_BYTES 16
+#endif
+
+#define LK_VECTOR __attribute__((vector_size(LK_VECTOR_BYTES)))
+typedef uint8_t lk_vu8 LK_VECTOR;
+typedef uint16_t lk_vu16 LK_VECTOR;
+typedef uint32_t lk_vu32 LK_VECTOR;
+typedef uint64_t lk_vu64 LK_VECTOR;
+typedef int8_t lk_vi8 LK_VECTOR;
+typedef int16_t lk_vi16 LK_VECTOR;
+typedef int32_t lk_vi32 LK_VECTOR;
+typedef int64_t lk_vi64 LK_VECTOR;
+typedef float lk_vf32 LK_VECTOR;
+typedef double lk_vf64 LK_VECTOR;
+
+#define LK_UNROLL _Pragma("GCC unroll 32")
+
+/* Any alignment. Cast the vector to the type of its lanes. */
+LK_ALWAYS_INLINE lk_vu8 lk_load(const void *from) {
+    lk_vu8 vector;
+    memcpy(&vector, from, sizeof(vector));
+    return vector;
+}
+
+LK_ALWAYS_INLINE void lk_store(void *to, lk_vu8 vector) {
+    memcpy(to, &vector, sizeof(vector));
+}
+
+/* The lanes of a where `mask`, the result of a comparison, is set; else those of b. */
+#define LK_SELECT(mask, a, b) (((lk_vu8)(mask) & (lk_vu8)(a)) | (~(lk_vu8)(mask) & (lk_vu8)(b)))
+
+#if defined(LK_SIMD_AVX512)
+#include "simd/avx512.h"
+#elif defined(LK_SIMD_AVX2)
+#include "simd/avx2.h"
+#elif defined(LK_SIMD_NEON)
+#include "simd/neon.h"
+#else
+#include "simd/baseline.h"
+#endif
+
+#endif
