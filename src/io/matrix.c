@@ -1,5 +1,6 @@
 #include "io/matrix.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -22,6 +23,11 @@ static char *trim(char *text, const char *leading, const char *trailing) {
     while (length && strchr(trailing, text[length - 1]))
         text[--length] = '\0';
     return text;
+}
+
+/* A row that starts with a spreadsheet's #DIV/0! is not one. */
+static bool is_comment(const char *row) {
+    return row[0] == '#' && !isupper((unsigned char)row[1]);
 }
 
 /* Spreadsheets with decimal commas split cells by semicolons or tabs. A lone line "1,2;3,4" may
@@ -80,7 +86,7 @@ static bool parse_text(matrix_parser *parser, char *text) {
         *end = '\0';
         /* Spreadsheets pad rows with empty cells. */
         row = trim(row, BLANKS, parser->typed ? BLANKS : BLANKS ",;");
-        if (!*row || *row == '#')
+        if (!*row || is_comment(row))
             continue;
         if (!parser->separators || parser->typed)
             choose_separators(parser, row, !text[strspn(text, BLANKS "\r\n")]);
