@@ -28,14 +28,14 @@ static void add_parameter(lk_flags *flags, const lk_parameter *parameter) {
         add(flags, parameter, "output", LK_FORM_OUTPUT, "FILE",
             "the file to write: " LK_OUTPUT_EXTENSIONS);
         add(flags, NULL, "type", LK_FORM_TYPE, "TYPE",
-            "the output's pixel type, by default the input's; integers are rounded and clipped, "
+            "the output's pixel type (default the input's); integers are rounded and clipped, "
             "never rescaled")
             ->choices = type_names();
         break;
     case LK_FOOTPRINT:
         add(flags, parameter, "disk", LK_FORM_DISK, "R", "a disk of radius R, such as 7 or 1.5");
         add(flags, parameter, "box", LK_FORM_BOX, "W[xH]",
-            "a square, or a rectangle W pixels wide");
+            "a square, or a rectangle W wide and H high");
         add(flags, parameter, name, LK_FORM_ARRAY, "MATRIX", help);
         break;
     case LK_WEIGHTS:
@@ -58,9 +58,9 @@ void lk_list_flags(const lk_operation *operation, lk_flags *flags) {
     for (int i = 0; i < operation->parameter_count; i++)
         add_parameter(flags, &operation->parameters[i]);
     if (operation != &lk_convert)
-        add(flags, NULL, "device", LK_FORM_DEVICE, "NAME", "where to work; cpu by default")
-            ->choices = lk_device_names;
-    add(flags, NULL, "threads", LK_FORM_THREADS, "N", "at most N threads; one a core by default");
+        add(flags, NULL, "device", LK_FORM_DEVICE, "NAME", "where to work (default cpu)")->choices =
+            lk_device_names;
+    add(flags, NULL, "threads", LK_FORM_THREADS, "N", "at most N threads (default one a core)");
     add(flags, NULL, "help", LK_FORM_HELP, NULL, "show this help");
 }
 

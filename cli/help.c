@@ -80,7 +80,7 @@ void lk_print_help(const lk_operation *operation) {
         takes_matrix |= flags.list[i].form == LK_FORM_ARRAY;
     }
     if (takes_matrix)
-        puts("\nA MATRIX is an image file, a text file with a row a line, or the numbers "
-             "themselves\nwith ; between rows, in quotes: \"0,1,0;1,1,1;0,1,0\".");
+        puts("\nA MATRIX is an image file, a text file with a row a line, or the numbers"
+             "\nthemselves with ; between rows, in quotes: \"0,1,0;1,1,1;0,1,0\".");
     printf("\nExample:\n  lumik %s %s\n", lk_dashed(operation->name).text, operation->example);
 }
