@@ -6,12 +6,12 @@
 
 #include "dlpack.h"
 
-static PyObject *helpers, *library_of, *numpy_library;
+static PyObject *helpers, *libraries, *numpy_library;
 static PyObject *export_name, *stream_name, *empty_like_name;
 
 bool array_init(void) {
     return (helpers = PyImport_ImportModule("lumik._arrays")) &&
-           (library_of = PyObject_GetAttrString(helpers, "library_of")) &&
+           (libraries = PyObject_GetAttrString(helpers, "LIBRARIES")) &&
            (numpy_library = PyObject_GetAttrString(helpers, "NUMPY")) &&
            (export_name = PyUnicode_InternFromString("export")) &&
            (stream_name = PyUnicode_InternFromString("stream")) &&
@@ -113,7 +113,7 @@ static bool read_dlpack(array *self, const char *name) {
 /* Leaves the view's type at 0 for an object that is no array, or whose type lumik lacks. */
 static bool read_array(array *self, PyObject *object, const char *name) {
     self->object = Py_NewRef(object);
-    self->library = PyObject_CallFunctionObjArgs(library_of, Py_TYPE(object), NULL);
+    self->library = PyObject_GetItem(libraries, (PyObject *)Py_TYPE(object));
     if (!self->library)
         return false;
     if (self->library == Py_None)

@@ -3,7 +3,6 @@
 CuPy and PyTorch are looked up among the loaded modules, never imported.
 """
 
-import functools
 import sys
 from typing import Any, NoReturn
 
@@ -85,8 +84,7 @@ Library = NumPy | CuPy | Torch
 NUMPY = NumPy()
 
 
-@functools.lru_cache(maxsize=64)
-def library_of(kind: type) -> Library | None:
+def find_library(kind: type) -> Library | None:
     if issubclass(kind, np.ndarray):
         return NUMPY
     if (cupy := sys.modules.get("cupy")) and issubclass(kind, cupy.ndarray):
@@ -96,14 +94,24 @@ def library_of(kind: type) -> Library | None:
     return None
 
 
+class Libraries(dict[type, Library | None]):
+    """The library of each type met so far. Read for every array, where functools.cache is slow."""
+
+    def __missing__(self, kind: type) -> Library | None:
+        return self.setdefault(kind, find_library(kind))
+
+
+LIBRARIES = Libraries()
+
+
 def refuse_type(dtype: object, name: str) -> NoReturn:
     raise TypeError(f"{name}: {dtype} is not a pixel type; use one of {', '.join(PIXEL_TYPES)}")
 
 
 def refuse(array: Any, name: str) -> NoReturn:
     """Say why lumik cannot use this object's memory."""
-    kind: type = type(array)
-    if library_of(kind) is None:
+    kind = type(array)
+    if LIBRARIES[kind] is None:
         raise TypeError(f"{name} must be a NumPy, CuPy or PyTorch array, not {kind.__name__}")
     if isinstance(array, np.ndarray) and not array.dtype.isnative:
         raise TypeError(f"{name}: {array.dtype} is not in this machine's byte order")
@@ -122,8 +130,8 @@ def convert_image(array: Any, name: str) -> NDArray[Any]:
 
 def convert_numbers(numbers: Any, name: str) -> NDArray[np.float64]:
     """Bring a kernel, footprint or list of sigmas to the host as float64."""
-    kind: type = type(numbers)
-    library = library_of(kind)
+    kind = type(numbers)
+    library = LIBRARIES[kind]
     try:
         array = np.asarray(library.to_numpy(numbers) if library else numbers)
     except ValueError as error:
