@@ -30,13 +30,12 @@ class Case:
             parts.append("x".join(map(str, self.shape)))
         return "-".join(parts)
 
-    @property
-    def tolerance(self) -> float:
-        """The largest error allowed, as a share of the largest right value."""
+    def tolerance(self, largest: float) -> float:
+        """The error allowed in a result whose largest value is given."""
         if self.operation not in ("correlate", "gaussian", "mean"):
             return 0
-        # One grey level, for a tie that is rounded the other way.
-        return {"uint8": 1 / 100, "uint16": 2e-5, "int16": 4e-5}.get(self.dtype, 1e-5)
+        # An integer may be off by one, for a near tie that is rounded the other way.
+        return 1e-5 * largest if self.dtype.startswith("float") else 1
 
 
 def with_goals() -> Iterator[Case]:

@@ -46,16 +46,16 @@ def median_seconds(calls: Calls, backend: Backend) -> dict[str, float]:
     return {name: statistics.median(seconds) for name, seconds in samples.items()}
 
 
-def wrong_results(calls: Calls, out: Any, tolerance: float) -> dict[str, float]:
-    """The relative error of each contender that disagrees with the first."""
+def wrong_results(case: Case, calls: Calls, out: Any) -> dict[str, float]:
+    """The largest error of each contender that disagrees with the first."""
     right, wrong = None, {}
     for name, call in calls.items():
         out.fill(0)  # or the previous contender's result would pass for this one's
         result = call().astype("float64")
         if right is None:
             right = result
-        error = float(abs(result - right).max() / abs(right).max())
-        if not error <= tolerance:
+        error = float(abs(result - right).max())
+        if not error <= case.tolerance(float(abs(right).max())):
             wrong[name] = error
     return wrong
 
@@ -69,7 +69,7 @@ def measure(case: Case, backend: Backend, goal: float | None) -> bool:
     )
     peers: Calls = {name: partial(peer, image, out) for name, peer in backend.peers(case).items()}
 
-    wrong = wrong_results({**peers, "lumik": ours}, out, case.tolerance)
+    wrong = wrong_results(case, {**peers, "lumik": ours}, out)
     copy = backend.copier(image.nbytes)
     copy()
     seconds = median_seconds({"lumik": ours, "copy": copy, **peers}, backend)
