@@ -68,7 +68,7 @@ test-sanitize: .venv/has-test
 	$(CONFIGURE) -B build/sanitize -DLUMIK_TESTS=ON -DLUMIK_SANITIZE=ON -DLUMIK_CUDA=OFF
 	cmake --build build/sanitize
 	$(CTEST) build/sanitize
-	LUMIK_PROGRAM=$(CURDIR)/build/sanitize/bin/lumik $(BIN)/pytest -q tests/cli
+	LUMIK_PROGRAM=$(CURDIR)/build/sanitize/bin/lumik $(BIN)/pytest -q -ra tests/cli
 
 # Shows that the NEON kernels compile.
 test-arm:
@@ -83,7 +83,7 @@ test-gpu: configure-tests
 	    ctest --output-on-failure --no-tests=error --test-dir build/release
 
 test-python: all package .venv/has-test
-	$(BIN)/pytest -q tests/cli
+	$(BIN)/pytest -q -ra tests/cli
 	$(BIN)/pytest -q tests/python
 
 # Without a GPU to run it, the CUDA code is not worth compiling a second time.
