@@ -79,9 +79,11 @@ static int watch(void *user, double done) {
     return watcher->reply == RETURN_NON_ZERO;
 }
 
+/* Long enough to report before its end. */
 static Call long_call(void) {
     int64_t number = harness.trial;
-    Recipe recipe = {next_operation(&number), LUMIK_U16, LUMIK_U16, .height = 700, .width = 600};
+    Recipe recipe = {next_operation(&number), LUMIK_U16, LUMIK_U16, .height = 1500, .width = 1400};
+    recipe.kernel_height = recipe.kernel_width = 5;
     assert_ok(lumik_context_set_threads(harness.context, 1 + 2 * (harness.trial % 2)));
     return random_call(recipe);
 }
@@ -131,7 +133,7 @@ const Test context_tests[] = {
     TEST(cuda_without_a_gpu_is_an_error),
     TEST(gpus_describe_themselves),
     TEST(auto_works_with_or_without_a_gpu),
-    PROPERTY(progress_rises_to_one, 2 * FILTER_COUNT),
+    PROPERTY(progress_rises_to_one, FILTER_COUNT),
     CPU_PROPERTY(progress_can_cancel, FILTER_COUNT),
     PROPERTY(cancel_stops_only_the_next_call, FILTER_COUNT),
     {0},

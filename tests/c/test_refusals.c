@@ -219,7 +219,7 @@ static void refuses_bad_settings(void) {
     assert_int_equal(lumik_context_threads(context), 1);
     assert_refusal(lumik_context_set_device(context, (lumik_device)(LUMIK_DEVICE_AUTO + 1)),
                    "device");
-    assert_refusal(lumik_context_set_gpu(context, -1), "index");
+    assert_refusal(lumik_context_set_gpu(context, -1), "gpu");
 }
 
 static void refuses_bad_allocations(void) {

@@ -107,6 +107,9 @@ static void set_error_bound(Linear *linear) {
     linear->relative_error = (roundings + 2) * epsilon;
     if (call->separable)
         linear->relative_error += 4 * (call->kernel.type == LUMIK_F32 ? FLT_EPSILON : epsilon);
+    /* Each axis has weights down to exp(-32), which magnifies the rounding of its argument. */
+    if (call->operation == GAUSSIAN)
+        linear->relative_error += 200 * DBL_EPSILON;
     linear->absolute_error = taps * (wide ? DBL_MIN : FLT_MIN); /* underflow */
 }
 
