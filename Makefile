@@ -17,6 +17,7 @@ CLANG_FORMAT ?= clang-format-19
 CLANG_TIDY ?= clang-tidy-19
 
 HAS_GPU := $(shell nvidia-smi -L 2>/dev/null | grep -q '^GPU' && echo yes)
+HAS_NVCC := $(if $(filter ON,$(CUDA)),$(shell command -v nvcc))
 CUDA_TARGET ?= $(if $(HAS_GPU),native,90)
 
 export PYTHON CLANG_FORMAT CLANG_TIDY
@@ -29,7 +30,10 @@ REQUIRE := @sh scripts/require.sh
 CONFIGURE := cmake -S . --no-warn-unused-cli
 RELEASE := -B build/release -DLUMIK_CUDA=$(CUDA) -DCMAKE_CUDA_ARCHITECTURES=$(CUDA_TARGET)
 CTEST := ctest --output-on-failure --no-tests=error -j $(JOBS) --test-dir
-C_SOURCES = $(shell find include src cli bindings tests examples -name '*.[ch]' -o -name '*.cu' -o -name '*.cuh')
+# Some tests make a CUDA call fail on purpose.
+GPU_SANITIZER := compute-sanitizer --error-exitcode 1 --report-api-errors no
+C_SOURCES = $(shell find include src cli bindings tests examples \
+                         -name '*.[ch]' -o -name '*.cu' -o -name '*.cuh')
 
 .PHONY: all demo test lint test-c test-sanitize test-arm test-gpu test-python bench format clean \
         configure-tests package
@@ -44,7 +48,7 @@ all:
 demo: all .venv/has-demo
 	$(BIN)/python examples/demo.py build/release/bin/lumik build/demo
 
-test: lint test-c test-sanitize test-arm test-python $(if $(HAS_GPU),test-gpu)
+test: lint test-c test-sanitize test-arm test-python $(if $(and $(HAS_GPU),$(HAS_NVCC)),test-gpu)
 
 # CMake remembers these options, so that `make` after `make test` compiles nothing again.
 configure-tests:
@@ -79,8 +83,8 @@ test-arm:
 
 test-gpu: configure-tests
 	cmake --build build/release
-	compute-sanitizer --error-exitcode 1 --target-processes all \
-	    ctest --output-on-failure --no-tests=error --test-dir build/release
+	$(GPU_SANITIZER) build/release/bin/lumik_tests cuda
+	$(GPU_SANITIZER) build/release/bin/lumik_tests cuda-staged
 
 test-python: all package .venv/has-test
 	$(BIN)/pytest -q -ra tests/cli

@@ -27,6 +27,7 @@ missing() {
         case $group in
         build)
             need build-essential has_header stdlib.h
+            need make command -v make
             need cmake command -v cmake
             need ninja-build command -v ninja
             need pkg-config command -v pkg-config
