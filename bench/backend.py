@@ -15,8 +15,8 @@ class Backend(Protocol):
 
     def synchronize(self) -> None: ...
 
-    def copier(self, size: int, /) -> Callable[[], object]:
-        """Return the fastest plain copy of `size` bytes."""
+    def copiers(self, size: int, /) -> list[Callable[[], object]]:
+        """Return plain ways to copy `size` bytes, of which the fastest counts."""
 
     def peers(self, case: Case, /) -> dict[str, Filter]:
         """Return the other libraries that do this job. The first gives the right result."""

@@ -31,9 +31,9 @@ def _copy_words(source: Any, target: Any) -> None:
 _copy_on_all_cores = numba.njit(parallel=True)(_copy_words)
 
 
-def copier(size: int) -> Callable[[], object]:
+def copiers(size: int) -> list[Callable[[], object]]:
     source, target = np.ones((2, size // 8), np.uint64)
-    return lambda: _copy_on_all_cores(source, target)
+    return [lambda: _copy_on_all_cores(source, target), lambda: np.copyto(target, source)]
 
 
 def _opencv(case: Case) -> Filter:

@@ -18,12 +18,10 @@ upload = cupy.asarray
 synchronize = cupy.cuda.runtime.deviceSynchronize
 
 
-def copier(size: int) -> Callable[[], object]:
+def copiers(size: int) -> list[Callable[[], object]]:
     source, target = cupy.ones((2, size), cupy.uint8)
-    runtime = cupy.cuda.runtime
-    return lambda: runtime.memcpyAsync(
-        target.data.ptr, source.data.ptr, size, runtime.memcpyDeviceToDevice, 0
-    )
+    copy, direction = cupy.cuda.runtime.memcpyAsync, cupy.cuda.runtime.memcpyDeviceToDevice
+    return [lambda: copy(target.data.ptr, source.data.ptr, size, direction, 0)]
 
 
 def _cudnn(case: Case) -> Filter:

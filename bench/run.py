@@ -70,9 +70,11 @@ def measure(case: Case, backend: Backend, goal: float | None) -> bool:
     peers: Calls = {name: partial(peer, image, out) for name, peer in backend.peers(case).items()}
 
     wrong = wrong_results(case, {**peers, "lumik": ours}, out)
-    copy = backend.copier(image.nbytes)
-    copy()
-    seconds = median_seconds({"lumik": ours, "copy": copy, **peers}, backend)
+    copies = {f"copy {i}": copy for i, copy in enumerate(backend.copiers(image.nbytes))}
+    for copy in copies.values():
+        copy()  # compiles it, and touches its memory
+    seconds = median_seconds({"lumik": ours, **peers, **copies}, backend)
+    seconds["copy"] = min(seconds.pop(name) for name in copies)
 
     speedup = min(seconds[name] for name in peers if name not in wrong) / seconds["lumik"]
     near_copy = speedup >= 1 and seconds["lumik"] <= NEAR_COPY * seconds["copy"]
