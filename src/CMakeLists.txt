@@ -80,4 +80,25 @@ instantiate(ops/pixels/convert_tmpl.c 0)
 instantiate(ops/stencil/weighted_tmpl.c 32 64)
 instantiate(ops/morphology/flat_tmpl.c 8 16 32 64)
 
-target_sources(lumik_internal PRIVATE cuda/absent.c)
+if(LUMIK_HAVE_CUDA)
+  target_sources(lumik_internal PRIVATE
+    cuda/device.c
+    cuda/memory.c
+    cuda/transfer.c
+    ops/driver/copy_cuda.c
+    ops/morphology/flat.cu
+    ops/morphology/flat_bytes.cu
+    ops/morphology/flat_columns.cu
+    ops/morphology/flat_cuda.c
+    ops/morphology/morphology_cuda.c
+    ops/pixels/pixels.cu
+    ops/stencil/dense.cu
+    ops/stencil/separable.cu
+    ops/stencil/weighted_cuda.c)
+  target_compile_definitions(lumik_internal PRIVATE LK_HAVE_CUDA)
+  target_include_directories(lumik_internal SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
+  # The static runtime loads the driver when first asked, so one binary also runs without one.
+  target_link_libraries(lumik_dependencies INTERFACE CUDA::cudart_static)
+else()
+  target_sources(lumik_internal PRIVATE cuda/absent.c)
+endif()

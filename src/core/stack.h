@@ -2,6 +2,8 @@
 #ifndef LK_CORE_STACK_H
 #define LK_CORE_STACK_H
 
+#include <stdlib.h>
+
 #include "core/types.h"
 
 typedef struct lk_stack {
@@ -19,6 +21,10 @@ LK_INLINE char *lk_stack_pixel(const lk_stack *stack, int64_t plane, int64_t y, 
 
 LK_INLINE int64_t lk_stack_pixels(const lk_stack *stack) {
     return stack->planes * stack->height * stack->width;
+}
+
+LK_INLINE bool lk_is_column_major(const lk_stack *stack) {
+    return stack->height > 1 && llabs(stack->pixel_stride) > llabs(stack->row_stride);
 }
 
 LK_INLINE lk_stack lk_stack_slice(lk_stack stack, int64_t first, int64_t planes) {

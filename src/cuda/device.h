@@ -35,8 +35,8 @@ lumik_status lk_cuda_check_pointer(lumik_context *context, const char *name, con
 lumik_status lk_cuda_scratch_stack(lumik_context *context, const lk_stack *like, lumik_type type,
                                    lk_stack *stack);
 
-/* Copies between a host stack of any layout and a GPU stack of the same type and shape whose rows
- * have no gaps within them. The host's memory is free to use on return. */
+/* Copies between a host stack of any layout and GPU scratch of the same type and shape. The host's
+ * memory is free to use on return. */
 lumik_status lk_cuda_transfer(lumik_context *context, const lk_stack *to, const lk_stack *from);
 
 #endif

@@ -1,7 +1,5 @@
 #include "ops/driver/tiles.h"
 
-#include <stdlib.h>
-
 /* A tile's memory should stay within a core's second-level cache. Apart from that, the wider the
  * better: main memory is fastest in long runs. */
 #define CACHE_BYTES ((int64_t)300 << 10)
@@ -59,14 +57,10 @@ static int64_t memory_size(const lk_tiling *tiling, int64_t width) {
     return tiling->memory_size ? lk_round_up(tiling->memory_size(tiling->plan, width), LK_LINE) : 0;
 }
 
-static bool is_column_major(const lk_stack *stack) {
-    return stack->height > 1 && llabs(stack->pixel_stride) > llabs(stack->row_stride);
-}
-
 static int64_t widest_strip(const grid *tiles) {
     const lk_tiling *tiling = tiles->tiling;
     const int64_t repays_margins = 4 * tiling->extra_columns;
-    if (is_column_major(tiles->image) || is_column_major(tiles->out))
+    if (lk_is_column_major(tiles->image) || lk_is_column_major(tiles->out))
         return lk_max(COLUMN_MAJOR_WIDTH, repays_margins);
     const int64_t sample = 1024, growth = memory_size(tiling, sample) - memory_size(tiling, 0);
     return lk_max(CACHE_BYTES * sample / lk_max(growth, sample), lk_max(NARROWEST, repays_margins));

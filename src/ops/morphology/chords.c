@@ -10,12 +10,12 @@
 #define SWEEPS_BETWEEN_LENGTHS 8
 
 /* Counts the chords of each length in `places`; or, given `chords`, puts each at its place. */
-static void scan(const lk_window *footprint, int *places, lk_chord *chords) {
-    const lk_extent *extent = &footprint->extent;
-    for (int y = 0; y < extent->height; y++) {
-        for (int x = 0; x < extent->width; x++) {
+static void scan(const lk_window *footprint, lk_extent part, int *places, lk_chord *chords) {
+    const int top = footprint->extent.top - part.top, left = footprint->extent.left - part.left;
+    for (int y = 0; y < part.height; y++) {
+        for (int x = 0; x < part.width; x++) {
             const int start = x;
-            while (x < extent->width && lk_window_at(footprint, y, x) != 0)
+            while (x < part.width && lk_window_at(footprint, top + y, left + x) != 0)
                 x++;
             if (x == start)
                 continue;
@@ -26,13 +26,13 @@ static void scan(const lk_window *footprint, int *places, lk_chord *chords) {
     }
 }
 
-lumik_status lk_find_chords(lumik_context *context, const lk_window *footprint, lk_chord **chords,
-                            int *count) {
-    const int width = footprint->extent.width;
+lumik_status lk_find_chords(lumik_context *context, const lk_window *footprint, lk_extent part,
+                            lk_chord **chords, int *count) {
+    const int width = part.width;
     int *places;
     LK_SCRATCH(context, places, width + 1);
     memset(places, 0, (size_t)(width + 1) * sizeof(*places));
-    scan(footprint, places, NULL);
+    scan(footprint, part, places, NULL);
     *count = 0;
     for (int length = width; length > 0; length--) {
         const int found = places[length];
@@ -40,7 +40,7 @@ lumik_status lk_find_chords(lumik_context *context, const lk_window *footprint, 
         *count += found;
     }
     LK_SCRATCH(context, *chords, *count);
-    scan(footprint, places, *chords);
+    scan(footprint, part, places, *chords);
     return LUMIK_OK;
 }
 

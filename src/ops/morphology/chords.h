@@ -8,7 +8,7 @@
 #ifndef LK_OPS_MORPHOLOGY_CHORDS_H
 #define LK_OPS_MORPHOLOGY_CHORDS_H
 
-#include <stdint.h>
+#include "ops/stencil/window.h"
 
 typedef struct lk_chord {
     int32_t y, x; /* of its first pixel in the window */
@@ -34,16 +34,12 @@ typedef struct lk_sweeps {
     int count, operand_count;
 } lk_sweeps;
 
-#ifndef __CUDACC__
-#include "ops/stencil/window.h"
-
-/* Longest first. */
-lumik_status lk_find_chords(lumik_context *context, const lk_window *footprint, lk_chord **chords,
-                            int *count);
+/* Those within a part of the footprint that has the same centre, longest first. */
+lumik_status lk_find_chords(lumik_context *context, const lk_window *footprint, lk_extent part,
+                            lk_chord **chords, int *count);
 
 /* Sweeps start up to `alignment` - 1 columns early, so as to read their first chord aligned. */
 lumik_status lk_plan_sweeps(lumik_context *context, const lk_chord *chords, int count,
                             int alignment, lk_sweeps *plan);
-#endif
 
 #endif

@@ -10,11 +10,11 @@
 enum { RUNNING_A, RUNNING_B, RESULT, PREFIX, SPARE_ROWS };
 
 static bool is_tall_box(const lk_flat *flat) {
-    return flat->is_box && flat->extent.height >= TALL_BOX;
+    return flat->is_box && flat->footprint.extent.height >= TALL_BOX;
 }
 
 double lk_flat_cost(const lk_flat *flat) {
-    const int chords = is_tall_box(flat) ? TALL_BOX : flat->chord_count;
+    const int chords = is_tall_box(flat) ? TALL_BOX : flat->footprint.extent.height;
     return lk_memory_cost(flat->type) +
            NANOSECONDS_PER_CHORD_BYTE * (double)(chords * lk_size_of(flat->type));
 }
@@ -87,7 +87,7 @@ lumik_status lk_prepare_flat(lumik_context *context, const lk_flat *flat, lk_fla
             {
                 .step = step,
                 .batch = 1,
-                .extent = flat->extent,
+                .extent = flat->footprint.extent,
                 .border = flat->border,
                 .type = flat->type,
                 .import = lk_is_float(flat->type) ? kernels->float_keys : kernels->integer_keys,
@@ -100,7 +100,10 @@ lumik_status lk_prepare_flat(lumik_context *context, const lk_flat *flat, lk_fla
         .is_tall_box = is_tall_box(flat),
     };
     pass->pass.import(&pass->pass.outside, &flat->constant, 1, flat->flip);
+    lk_chord *chords;
+    int count;
+    LK_TRY(lk_find_chords(context, &flat->footprint, flat->footprint.extent, &chords, &count));
     /* A tall box is left with its first two chords, which fold_box() fills. */
-    return lk_plan_sweeps(context, flat->chords, pass->is_tall_box ? 2 : flat->chord_count,
+    return lk_plan_sweeps(context, chords, pass->is_tall_box ? 2 : count,
                           (int)(LK_LINE / lk_size_of(flat->type)), &pass->sweeps);
 }

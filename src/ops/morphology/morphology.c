@@ -106,16 +106,15 @@ static lumik_status plan_extremum(lumik_context *context, const element *shape, 
         };
         return LUMIK_OK;
     }
-    lk_flat *flat = &extremum->flat;
-    *flat = (lk_flat){
+    extremum->flat = (lk_flat){
         .type = shape->type,
-        .extent = window.extent,
+        .footprint = window,
         .is_box = lk_count_taps(&window, LK_SUM) == lk_window_area(&window),
         .flip = lk_key_flip(shape->type, erodes),
         .border = border,
         .constant = lk_pixel_of(constant, shape->type),
     };
-    return lk_find_chords(context, &window, &flat->chords, &flat->chord_count);
+    return LUMIK_OK;
 }
 
 static lumik_status run(lumik_context *context, int variant, const lk_value *values) {

@@ -8,9 +8,7 @@
 /* An erosion or dilation by a flat footprint. */
 typedef struct lk_flat {
     lumik_type type;
-    lk_extent extent;
-    lk_chord *chords;
-    int chord_count;
+    lk_window footprint;
     bool is_box;
     uint64_t flip;       /* see key.h */
     lumik_border border; /* never DEFAULT or IGNORE */

@@ -21,7 +21,7 @@
         value = value < (real)(highest) ? value : (real)(highest);                                 \
         const int32_t whole = (int32_t)value;                                                      \
         const real rest = value - (real)whole;                                                     \
-        return (type)(whole + (rest >= (real)0.5) - (rest < (real)-0.5));                          \
+        return (type)(whole + (rest >= (real)0.5) - (rest < (real) - 0.5));                        \
     }
 
 LK_ROUND_UNSIGNED(lk_f64_to_U8, uint8_t, double, int32_t, UINT8_MAX, 0.49999999999999994)

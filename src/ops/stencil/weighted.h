@@ -28,6 +28,13 @@ typedef struct lk_weighted_pass {
     double divisor;
 } lk_weighted_pass;
 
+/* Of the whole filter. */
+static inline lk_extent lk_weighted_extent(const lk_weighting *weighting) {
+    const lk_extent down = weighting->window.extent;
+    const lk_extent across = weighting->row.values ? weighting->row.extent : down;
+    return (lk_extent){down.height, across.width, down.top, across.left};
+}
+
 double lk_weighted_cost(const lk_weighting *weighting);
 
 /* For the CPU, reading pixels of type `source`. */

@@ -100,14 +100,14 @@ lumik_status lk_prepare_weighted(lumik_context *context, const lk_weighting *wei
                                              : LK_PICK_TABLE(lk_weighted_64, context->isa);
     const lk_converters *converters = LK_PICK_TABLE(lk_converters, context->isa);
     const lk_window *window = &weighting->window, *row = &weighting->row;
-    const lk_extent *across = row->values ? &row->extent : &window->extent;
+
     const uint64_t flip = weighting->negated ? lk_pixel_of(-0.0, real).bits : 0;
     *pass = (lk_weighted_pass){
         .pass =
             {
                 .step = step,
                 .batch = kernels->batch,
-                .extent = {window->extent.height, across->width, window->extent.top, across->left},
+                .extent = lk_weighted_extent(weighting),
                 .border = weighting->border,
                 .type = real,
                 .import = lk_importer(converters, source, real),

@@ -1,0 +1,103 @@
+/* GPU and pinned memory: the caller's, scratch, and tables. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "cuda/runtime.h"
+
+/* A whole sector of GPU memory, and a multiple of every vector. */
+#define ROW_ALIGNMENT 32
+
+/* Most tables fit, so that they can take each other's places without growing. */
+#define SMALLEST_TABLE 16384
+
+lumik_status lk_cuda_allocate(lumik_context *context, lumik_memory memory, int64_t size,
+                              void **data) {
+    const size_t bytes = (size_t)lk_max(size, 1);
+    return lk_cuda_check(context, memory == LUMIK_MEMORY_CUDA
+                                      ? cudaMalloc(data, bytes)
+                                      : cudaHostAlloc(data, bytes, cudaHostAllocPortable));
+}
+
+/* Both calls wait for the work that may still use the memory. */
+void lk_cuda_free(lumik_memory memory, void *data) {
+    if (data && (memory == LUMIK_MEMORY_CUDA ? cudaFree(data) : cudaFreeHost(data)))
+        cudaGetLastError();
+}
+
+lumik_status lk_cuda_reserve(lumik_context *context, lumik_memory memory, lk_buffer *buffer,
+                             int64_t size) {
+    if (buffer->size >= size)
+        return LUMIK_OK;
+    lk_cuda_free(memory, buffer->data);
+    *buffer = (lk_buffer){0};
+    void *data;
+    LK_TRY(lk_cuda_allocate(context, memory, size, &data));
+    *buffer = (lk_buffer){data, size};
+    return LUMIK_OK;
+}
+
+lumik_status lk_cuda_check_pointer(lumik_context *context, const char *name, const void *data) {
+    struct cudaPointerAttributes attributes;
+    LK_CUDA_TRY(context, cudaPointerGetAttributes(&attributes, data));
+    if (attributes.type == cudaMemoryTypeUnregistered)
+        return LK_FAIL(context, LUMIK_ERROR_ARGUMENT,
+                       "%s is marked as CUDA memory, but its data is ordinary host memory", name);
+    if (attributes.type == cudaMemoryTypeDevice && attributes.device != context->gpu)
+        return LK_FAIL(context, LUMIK_ERROR_ARGUMENT, "%s is on GPU %d, but the work is on GPU %d",
+                       name, attributes.device, context->gpu);
+    return LUMIK_OK;
+}
+
+lumik_status lk_cuda_scratch_stack(lumik_context *context, const lk_stack *like, lumik_type type,
+                                   lk_stack *stack) {
+    /* Padding would multiply the size of very short rows. */
+    const bool pads = like->width * lk_size_of(type) > ROW_ALIGNMENT;
+    *stack = lk_stack_like(*like, type, LUMIK_MEMORY_CUDA, pads ? ROW_ALIGNMENT : 1);
+    lk_buffer *buffer = lk_pool_take(context, &context->gpu_scratch);
+    if (!buffer)
+        return LUMIK_ERROR_MEMORY;
+    LK_TRY(
+        lk_cuda_reserve(context, LUMIK_MEMORY_CUDA, buffer, stack->planes * stack->plane_stride));
+    stack->data = buffer->data;
+    context->cuda->uses_scratch = true;
+    return LUMIK_OK;
+}
+
+static lumik_status send_table(lumik_context *context, lk_table *table, const void *bytes,
+                               int64_t size) {
+    const int64_t room = lk_max(size, SMALLEST_TABLE);
+    table->size = 0;
+    LK_TRY(lk_cuda_reserve(context, LUMIK_MEMORY_CUDA, &table->device, room));
+    if (!lk_host_reserve(context, &table->host, room))
+        return LUMIK_ERROR_MEMORY;
+    /* From pageable memory, the call is done with the bytes when it returns. */
+    LK_CUDA_TRY(context, cudaMemcpyAsync(table->device.data, bytes, (size_t)size,
+                                         cudaMemcpyHostToDevice, context->cuda->gpu.stream));
+    memcpy(table->host.data, bytes, (size_t)size);
+    table->size = size;
+    return LUMIK_OK;
+}
+
+static bool holds(const lk_table *table, const void *bytes, int64_t size) {
+    return table->size == size && !memcmp(table->host.data, bytes, (size_t)size);
+}
+
+lumik_status lk_cuda_table(lumik_context *context, const void *bytes, int64_t size,
+                           const void **table) {
+    lk_cuda *cuda = context->cuda;
+    lk_table *found = NULL, *oldest = cuda->tables;
+    for (int i = 0; i < LK_TABLES && !found; i++) {
+        if (holds(&cuda->tables[i], bytes, size))
+            found = &cuda->tables[i];
+        else if (cuda->tables[i].last_use < oldest->last_use)
+            oldest = &cuda->tables[i];
+    }
+    cuda->uses_scratch = true;
+    if (!found) {
+        LK_TRY(send_table(context, oldest, bytes, size));
+        found = oldest;
+    }
+    found->last_use = ++cuda->table_uses;
+    *table = found->device.data;
+    return LUMIK_OK;
+}

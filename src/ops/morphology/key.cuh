@@ -1,0 +1,42 @@
+/* The keys of key.h on the GPU, by the pixel's bits. */
+#ifndef LK_OPS_MORPHOLOGY_KEY_CUH
+#define LK_OPS_MORPHOLOGY_KEY_CUH
+
+#include "ops/morphology/flat_launch.h"
+#include "ops/morphology/key.h"
+
+namespace {
+
+template <class Bits>
+struct Keys {
+    Bits flip;
+    bool is_float;
+
+    __device__ explicit Keys(const lk_gpu_flat &work)
+        : flip(work.flip), is_float(sizeof(Bits) >= 4 && lk_is_float(work.image.type)) {}
+
+    __device__ Bits of(Bits pixel) const {
+        if (!is_float)
+            return pixel ^ flip;
+        return sizeof(Bits) == 8 ? lk_float_key_64(pixel, flip) : lk_float_key_32(pixel, flip);
+    }
+
+    __device__ Bits pixel(Bits key) const {
+        key ^= flip;
+        return !is_float ? key : sizeof(Bits) == 8 ? lk_order_64(key) : lk_order_32(key);
+    }
+};
+
+/* Calls `function` with an unsigned integer of the type's size. */
+template <class Function>
+cudaError_t with_bits(lumik_type type, Function function) {
+    const int64_t size = lk_size_of(type);
+    return size == 1   ? function(uint8_t{})
+           : size == 2 ? function(uint16_t{})
+           : size == 4 ? function(uint32_t{})
+                       : function(uint64_t{});
+}
+
+} // namespace
+
+#endif
