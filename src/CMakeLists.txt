@@ -30,6 +30,7 @@ add_library(lumik_internal STATIC
   ops/operations.c
   ops/pixels/memory.c
   ops/pixels/rows.c
+  ops/stencil/footprint.c
   ops/stencil/stage.c
   ops/stencil/weighted_cpu.c
   ops/stencil/window.c)
@@ -76,6 +77,9 @@ function(instantiate source)
   endforeach()
 endfunction()
 
+# GCC would turn each clamp into branches with constant results, and vectorise those.
+set_source_files_properties(ops/pixels/convert_tmpl.c PROPERTIES COMPILE_OPTIONS
+  "-funroll-loops;$<$<C_COMPILER_ID:GNU>:-fno-thread-jumps;-fno-tree-pre>")
 instantiate(ops/pixels/convert_tmpl.c 0)
 instantiate(ops/stencil/weighted_tmpl.c 32 64)
 instantiate(ops/morphology/flat_tmpl.c 8 16 32 64)

@@ -20,17 +20,15 @@ void *lk_host_allocate(lumik_context *context, int64_t size) {
     return data;
 }
 
-void *lk_host_reserve(lumik_context *context, lk_buffer *buffer, int64_t size) {
+void *lk_scratch(lumik_context *context, int64_t size) {
+    lk_buffer *buffer = lk_pool_take(context, &context->scratch);
+    if (!buffer)
+        return NULL;
     if (!buffer->data || buffer->size < size) {
         free(buffer->data);
         *buffer = (lk_buffer){lk_host_allocate(context, size), size};
     }
     return buffer->data;
-}
-
-void *lk_scratch(lumik_context *context, int64_t size) {
-    lk_buffer *buffer = lk_pool_take(context, &context->scratch);
-    return buffer ? lk_host_reserve(context, buffer, size) : NULL;
 }
 
 void lk_scratch_release(lumik_context *context) {

@@ -23,9 +23,6 @@ lk_buffer *lk_pool_take(lumik_context *context, lk_pool *pool);
 /* Host memory aligned to a cache line; or NULL, with the context's error set. */
 void *lk_host_allocate(lumik_context *context, int64_t size);
 
-/* The same, kept in `buffer`, whose contents are lost if it has to grow. */
-void *lk_host_reserve(lumik_context *context, lk_buffer *buffer, int64_t size);
-
 /* The same, from the context's pool. */
 void *lk_scratch(lumik_context *context, int64_t size);
 

@@ -27,6 +27,15 @@ LK_INLINE bool lk_is_column_major(const lk_stack *stack) {
     return stack->height > 1 && llabs(stack->pixel_stride) > llabs(stack->row_stride);
 }
 
+LK_INLINE lk_stack lk_transposed(lk_stack stack) {
+    lk_stack turned = stack;
+    turned.height = stack.width;
+    turned.width = stack.height;
+    turned.row_stride = stack.pixel_stride;
+    turned.pixel_stride = stack.row_stride;
+    return turned;
+}
+
 LK_INLINE lk_stack lk_stack_slice(lk_stack stack, int64_t first, int64_t planes) {
     stack.data += first * stack.plane_stride;
     stack.planes = planes;

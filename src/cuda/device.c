@@ -106,10 +106,6 @@ void lk_cuda_release(lumik_context *context) {
     for (int i = 0; i < LK_POOL_BUFFERS; i++)
         lk_cuda_free(LUMIK_MEMORY_CUDA, context->gpu_scratch.buffers[i].data);
     context->gpu_scratch = (lk_pool){0};
-    for (int i = 0; i < LK_TABLES; i++) {
-        lk_cuda_free(LUMIK_MEMORY_CUDA, cuda->tables[i].device.data);
-        free(cuda->tables[i].host.data);
-    }
     for (int i = 0; i < LK_COUNT(cuda->bounces); i++) {
         lk_cuda_free(LUMIK_MEMORY_PINNED, cuda->bounces[i].buffer.data);
         destroy_event(cuda->bounces[i].done);

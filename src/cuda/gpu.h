@@ -12,10 +12,11 @@ typedef struct lk_gpu {
     int shared_bytes; /* the most that a block can have */
 } lk_gpu;
 
-/* Whether vectors of `bytes` bytes, a power of two, can be read from the start of every row. */
-LK_INLINE bool lk_has_aligned_rows(const lk_stack *stack, int64_t bytes) {
-    return stack->pixel_stride == lk_size_of(stack->type) &&
-           !(((intptr_t)stack->data | stack->row_stride | stack->plane_stride) & (bytes - 1));
+/* The widest vector, up to 16 bytes, that can be read from the start of every row; 0 where the
+ * pixels of a row are not adjacent. */
+LK_INLINE int lk_row_alignment(const lk_stack *stack) {
+    const int64_t bits = (intptr_t)stack->data | stack->row_stride | stack->plane_stride | 16;
+    return stack->pixel_stride == lk_size_of(stack->type) ? (int)(bits & -bits) : 0;
 }
 
 #endif

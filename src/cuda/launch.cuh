@@ -8,25 +8,62 @@ namespace {
 
 constexpr int WARP = 32;
 
+/* An lk_stack for kernels, which count rows and columns in 32 bits. */
+struct Image {
+    char *data;
+    int64_t plane_stride, row_stride, pixel_stride;
+    int height, width;
+    lumik_type type;
+    int alignment;
+
+    Image(const lk_stack &stack)
+        : data(stack.data), plane_stride(stack.plane_stride), row_stride(stack.row_stride),
+          pixel_stride(stack.pixel_stride), height(stack.height), width(stack.width),
+          type(stack.type), alignment(lk_row_alignment(&stack)) {}
+
+    __device__ char *pixel(unsigned plane, int y, int x) const {
+        return data + (plane * plane_stride + y * row_stride + x * pixel_stride);
+    }
+};
+
 struct Tile {
-    int64_t plane, y, x;
+    unsigned plane;
+    int y, x;
+};
+
+/* Divides 32-bit numbers by multiplying. */
+struct Divisor {
+    unsigned value;
+    uint64_t reciprocal;
+
+    explicit Divisor(unsigned divisor) : value(divisor), reciprocal(UINT64_MAX / divisor) {}
+
+    __device__ unsigned into(unsigned dividend) const {
+        return __umul64hi(reciprocal, uint64_t{dividend} + 1);
+    }
 };
 
 /* A block for each tile. They are numbered along one axis, as the others end at 65,535. */
 struct Tiles {
     int height, width;
-    unsigned down, across, count;
+    Divisor down, across;
+    unsigned count;
 
     Tiles(const lk_stack &stack, int tile_height, int tile_width)
         : height(tile_height), width(tile_width), down(lk_divide_up(stack.height, height)),
-          across(lk_divide_up(stack.width, width)), count(stack.planes * down * across) {}
+          across(lk_divide_up(stack.width, width)),
+          count(stack.planes * down.value * across.value) {}
 
     __device__ Tile mine() const {
-        const unsigned row = blockIdx.x / across, plane = row / down;
-        return {plane, int64_t{row - plane * down} * height,
-                int64_t{blockIdx.x - row * across} * width};
+        const unsigned row = across.into(blockIdx.x), plane = down.into(row);
+        return {plane, int(row - plane * down.value) * height,
+                int(blockIdx.x - row * across.value) * width};
     }
 };
+
+__device__ __forceinline__ int clamp(int value, int lowest, int highest) {
+    return min(max(value, lowest), highest);
+}
 
 /* N values that move with as few instructions as their size allows. */
 template <class T, int N>

@@ -1,14 +1,8 @@
-/* GPU and pinned memory: the caller's, scratch, and tables. */
-#include <stdlib.h>
-#include <string.h>
-
+/* GPU and pinned memory: the caller's, and scratch. */
 #include "cuda/runtime.h"
 
 /* A whole sector of GPU memory, and a multiple of every vector. */
 #define ROW_ALIGNMENT 32
-
-/* Most tables fit, so that they can take each other's places without growing. */
-#define SMALLEST_TABLE 16384
 
 lumik_status lk_cuda_allocate(lumik_context *context, lumik_memory memory, int64_t size,
                               void **data) {
@@ -60,44 +54,5 @@ lumik_status lk_cuda_scratch_stack(lumik_context *context, const lk_stack *like,
         lk_cuda_reserve(context, LUMIK_MEMORY_CUDA, buffer, stack->planes * stack->plane_stride));
     stack->data = buffer->data;
     context->cuda->uses_scratch = true;
-    return LUMIK_OK;
-}
-
-static lumik_status send_table(lumik_context *context, lk_table *table, const void *bytes,
-                               int64_t size) {
-    const int64_t room = lk_max(size, SMALLEST_TABLE);
-    table->size = 0;
-    LK_TRY(lk_cuda_reserve(context, LUMIK_MEMORY_CUDA, &table->device, room));
-    if (!lk_host_reserve(context, &table->host, room))
-        return LUMIK_ERROR_MEMORY;
-    /* From pageable memory, the call is done with the bytes when it returns. */
-    LK_CUDA_TRY(context, cudaMemcpyAsync(table->device.data, bytes, (size_t)size,
-                                         cudaMemcpyHostToDevice, context->cuda->gpu.stream));
-    memcpy(table->host.data, bytes, (size_t)size);
-    table->size = size;
-    return LUMIK_OK;
-}
-
-static bool holds(const lk_table *table, const void *bytes, int64_t size) {
-    return table->size == size && !memcmp(table->host.data, bytes, (size_t)size);
-}
-
-lumik_status lk_cuda_table(lumik_context *context, const void *bytes, int64_t size,
-                           const void **table) {
-    lk_cuda *cuda = context->cuda;
-    lk_table *found = NULL, *oldest = cuda->tables;
-    for (int i = 0; i < LK_TABLES && !found; i++) {
-        if (holds(&cuda->tables[i], bytes, size))
-            found = &cuda->tables[i];
-        else if (cuda->tables[i].last_use < oldest->last_use)
-            oldest = &cuda->tables[i];
-    }
-    cuda->uses_scratch = true;
-    if (!found) {
-        LK_TRY(send_table(context, oldest, bytes, size));
-        found = oldest;
-    }
-    found->last_use = ++cuda->table_uses;
-    *table = found->device.data;
     return LUMIK_OK;
 }

@@ -5,15 +5,6 @@
 #include "cuda/device.h"
 #include "cuda/gpu.h"
 
-#define LK_TABLES 8
-
-/* A small array on the GPU, with the host's copy that tells when it can be used again. */
-typedef struct lk_table {
-    lk_buffer device, host;
-    int64_t size;
-    uint64_t last_use;
-} lk_table;
-
 /* Pinned memory that host pixels pass through, and the event of its latest transfer. */
 typedef struct lk_bounce {
     lk_buffer buffer;
@@ -23,11 +14,10 @@ typedef struct lk_bounce {
 typedef struct lk_cuda {
     lk_gpu gpu;
     int callers_gpu;
-    /* Scratch and tables are ordered by one stream. Work on another waits for this event. */
+    /* Scratch is ordered by one stream. Work on another waits for this event. */
     cudaEvent_t scratch_free;
     bool uses_scratch;
-    lk_table tables[LK_TABLES];
-    uint64_t table_uses;
+
     lk_bounce bounces[2];
 } lk_cuda;
 
@@ -38,9 +28,5 @@ lumik_status lk_cuda_check(lumik_context *context, cudaError_t error);
 /* Makes the buffer hold `size` bytes at least. Growing loses its contents. */
 lumik_status lk_cuda_reserve(lumik_context *context, lumik_memory memory, lk_buffer *buffer,
                              int64_t size);
-
-/* The bytes on the GPU, for the next launch. Recent tables are not sent again. */
-lumik_status lk_cuda_table(lumik_context *context, const void *bytes, int64_t size,
-                           const void **table);
 
 #endif

@@ -5,7 +5,7 @@
 #include <immintrin.h>
 
 #define LK_REGISTERS 32
-#define LK_IN_REGISTER(v) __asm__("" : "+v"(v))
+#define LK_IN_REGISTER(v) __asm__ volatile("" : "+v"(v))
 
 LK_ALWAYS_INLINE lk_vf32 lk_fma_f32(lk_vf32 a, lk_vf32 b, lk_vf32 c) {
     return _mm512_fmadd_ps(a, b, c);

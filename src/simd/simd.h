@@ -37,6 +37,9 @@ typedef double lk_vf64 LK_VECTOR;
 
 #define LK_UNROLL _Pragma("GCC unroll 32")
 
+/* Hides how a pointer was made, so that it is used as it is, with constant offsets. */
+#define LK_OPAQUE(pointer) __asm__("" : "+r"(pointer))
+
 /* Any alignment. Cast the vector to the type of its lanes. */
 LK_ALWAYS_INLINE lk_vu8 lk_load(const void *from) {
     lk_vu8 vector;

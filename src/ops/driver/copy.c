@@ -2,7 +2,6 @@
 
 #include "core/operation.h"
 #include "ops/driver/job.h"
-#include "ops/driver/tiles.h"
 
 static void copy_tile(const void *plan, const lk_tile *tile) {
     const lk_area *area = &tile->area;
@@ -54,8 +53,8 @@ static lumik_status download(lumik_context *context, const char *name, const lk_
     return lk_cuda_transfer(context, to, &packed);
 }
 
-lumik_status lk_read_doubles(lumik_context *context, const char *name, const lumik_view *view,
-                             double **values) {
+lumik_status lk_host_plane(lumik_context *context, const char *name, const lumik_view *view,
+                           lk_plane *plane) {
     lk_stack stack = lk_last_plane(view);
     if (stack.memory == LUMIK_MEMORY_CUDA) {
         lk_stack host = lk_stack_like(stack, stack.type, LUMIK_MEMORY_HOST, 1);
@@ -64,11 +63,6 @@ lumik_status lk_read_doubles(lumik_context *context, const char *name, const lum
         LK_TRY(lk_cuda_leave(context, download(context, name, &host, &stack)));
         stack = host;
     }
-    LK_SCRATCH(context, *values, lk_stack_pixels(&stack));
-    const lk_plane plane = lk_plane_of(&stack, 0);
-    for (int64_t y = 0; y < stack.height; y++)
-        lk_convert_row(LK_PICK_TABLE(lk_converters, context->isa),
-                       lk_packed_row(*values + y * stack.width, LUMIK_F64),
-                       lk_plane_row(&plane, y, 0), stack.width);
+    *plane = lk_plane_of(&stack, 0);
     return LUMIK_OK;
 }

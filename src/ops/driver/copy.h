@@ -2,11 +2,11 @@
 #ifndef LK_OPS_DRIVER_COPY_H
 #define LK_OPS_DRIVER_COPY_H
 
-#include "core/context.h"
 #include "core/view.h"
+#include "ops/driver/tiles.h"
 
-/* Copies a checked view of one or two axes, from any memory, into compact host scratch of f64. */
-lumik_status lk_read_doubles(lumik_context *context, const char *name, const lumik_view *view,
-                             double **values);
+/* A checked view of one or two axes in host memory: itself, or a copy if it is on the GPU. */
+lumik_status lk_host_plane(lumik_context *context, const char *name, const lumik_view *view,
+                           lk_plane *plane);
 
 #endif

@@ -206,13 +206,18 @@ static lumik_status run_batch(lumik_context *context, route way, const lumik_vie
     return LUMIK_OK;
 }
 
+static bool fits_gpu(const lumik_view *image) {
+    const lk_stack plane = lk_last_plane(image);
+    return lk_max(plane.height, plane.width) <= LUMIK_MAX_GPU_SIDE;
+}
+
 static bool trip_pays(lumik_context *context, const lk_job *job, const lumik_view *image,
                       const lumik_view *out) {
     const double pixels = (double)lk_pixel_count(image);
     const double bytes =
         pixels * (double)(lumik_type_size(image->type) + lumik_type_size(out->type));
     const double trip = (context->cuda ? 0 : CUDA_START) + CUDA_CALL + bytes * CUDA_BYTE;
-    if (pixels * job->cost / (double)lumik_context_threads(context) <= trip)
+    if (pixels * job->cost / (double)lumik_context_threads(context) <= trip || !fits_gpu(image))
         return false;
     const bool usable = !lk_cuda_enter(context) && !lk_cuda_leave(context, LUMIK_OK);
     context->error[0] = '\0';
@@ -231,6 +236,10 @@ lumik_status lk_run_job(lumik_context *context, const lk_job *job, const lumik_v
         .on_cuda = on_gpu || device == LUMIK_DEVICE_CUDA ||
                    (device == LUMIK_DEVICE_AUTO && trip_pays(context, job, image, out)),
     };
+    if (way.on_cuda && !fits_gpu(image))
+        return LK_FAIL(context, LUMIK_ERROR_ARGUMENT,
+                       "image has shape %s, but its last two axes may be at most %d long on a GPU",
+                       lk_format_shape(image).text, LUMIK_MAX_GPU_SIDE);
     if (way.on_cuda)
         LK_TRY(lk_cuda_enter(context));
     context->last_device = way.on_cuda ? LUMIK_DEVICE_CUDA : LUMIK_DEVICE_CPU;

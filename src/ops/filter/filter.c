@@ -3,6 +3,7 @@
 
 #include "ops/driver/job.h"
 #include "ops/filter/separate.h"
+#include "ops/stencil/footprint.h"
 #include "ops/stencil/parameters.h"
 
 /* f32 counts whole numbers exactly up to here. */
@@ -37,8 +38,8 @@ static lumik_status run_kernel(lumik_context *context, int variant, const lk_val
     lk_weighting weighting = weighting_for(values);
     LK_TRY(lk_read_window(context, "kernel", values[LK_AT_WINDOW].view, &weighting.window));
     if (variant == CONVOLVE)
-        lk_flip_window(&weighting.window);
-    lk_trim_window(&weighting.window, LK_SUM);
+        LK_TRY(lk_flip_window(context, &weighting.window));
+    lk_trim_window(&weighting.window);
     LK_TRY(lk_separate(context, &weighting));
     return run(context, &weighting, values);
 }
@@ -72,9 +73,10 @@ static lumik_status run_gaussian(lumik_context *context, int variant, const lk_v
 static lumik_status run_mean(lumik_context *context, int variant, const lk_value *values) {
     (void)variant;
     lk_weighting weighting = weighting_for(values);
-    LK_TRY(lk_read_footprint(context, values[LK_AT_WINDOW].view, &weighting.window));
-    lk_trim_window(&weighting.window, LK_SUM);
-    weighting.divisor = (double)lk_count_taps(&weighting.window, LK_SUM);
+    lk_footprint footprint;
+    LK_TRY(lk_read_footprint(context, values[LK_AT_WINDOW].view, &footprint));
+    LK_TRY(lk_fill_footprint(context, &footprint, NULL, 0, &weighting.window));
+    weighting.divisor = (double)footprint.area;
     const lumik_type type = (lumik_type)values[LK_AT_IMAGE].view->type;
     const double largest = fmax(ldexp(1, 8 * (int)lk_size_of(type)), fabs(weighting.constant));
     if (!lk_is_float(type) && weighting.divisor * largest >= F32_WHOLE_LIMIT)

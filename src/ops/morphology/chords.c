@@ -9,32 +9,42 @@
 /* Enough sweeps, at the usual spread, to bring the longest chord down to one pixel. */
 #define SWEEPS_BETWEEN_LENGTHS 8
 
-/* Counts the chords of each length in `places`; or, given `chords`, puts each at its place. */
-static void scan(const lk_window *footprint, lk_extent part, int *places, lk_chord *chords) {
+static int first_in_row(const lk_footprint *footprint, int y) {
+    int low = 0, high = footprint->count;
+    while (low < high) {
+        const int middle = (low + high) / 2;
+        if (footprint->chords[middle].y < y)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+/* Counts the chords of each length in `places`; or, given `sorted`, puts each at its place. */
+static void scan(const lk_footprint *footprint, lk_extent part, int *places, lk_chord *sorted) {
     const int top = footprint->extent.top - part.top, left = footprint->extent.left - part.left;
-    for (int y = 0; y < part.height; y++) {
-        for (int x = 0; x < part.width; x++) {
-            const int start = x;
-            while (x < part.width && lk_window_at(footprint, top + y, left + x) != 0)
-                x++;
-            if (x == start)
-                continue;
-            const int place = places[x - start]++;
-            if (chords)
-                chords[place] = (lk_chord){y, start, x - start};
-        }
+    const int end = first_in_row(footprint, top + part.height);
+    for (int i = first_in_row(footprint, top); i < end; i++) {
+        const lk_chord chord = footprint->chords[i];
+        const int x = (int)lk_max(chord.x - left, 0);
+        const int length = (int)lk_min(chord.x + chord.length - left, part.width) - x;
+        if (length <= 0)
+            continue;
+        const int place = places[length]++;
+        if (sorted)
+            sorted[place] = (lk_chord){chord.y - top, x, length};
     }
 }
 
-lumik_status lk_find_chords(lumik_context *context, const lk_window *footprint, lk_extent part,
+lumik_status lk_sort_chords(lumik_context *context, const lk_footprint *footprint, lk_extent part,
                             lk_chord **chords, int *count) {
-    const int width = part.width;
     int *places;
-    LK_SCRATCH(context, places, width + 1);
-    memset(places, 0, (size_t)(width + 1) * sizeof(*places));
+    LK_SCRATCH(context, places, part.width + 1);
+    memset(places, 0, (size_t)(part.width + 1) * sizeof(*places));
     scan(footprint, part, places, NULL);
     *count = 0;
-    for (int length = width; length > 0; length--) {
+    for (int length = part.width; length > 0; length--) {
         const int found = places[length];
         places[length] = *count;
         *count += found;

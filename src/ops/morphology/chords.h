@@ -1,4 +1,4 @@
-/* A flat footprint as chords, the runs of pixels in its rows, and the sweeps that apply them.
+/* The order in which the chords of a footprint are applied.
  *
  * The maximum over a chord of length n is that over a shorter one, taken of a row that has been
  * spread sideways. So chords are taken longest first, as in Horner's rule: a running row is spread
@@ -8,12 +8,7 @@
 #ifndef LK_OPS_MORPHOLOGY_CHORDS_H
 #define LK_OPS_MORPHOLOGY_CHORDS_H
 
-#include "ops/stencil/window.h"
-
-typedef struct lk_chord {
-    int32_t y, x; /* of its first pixel in the window */
-    int32_t length;
-} lk_chord;
+#include "ops/stencil/footprint.h"
 
 /* A row of the window, or the result of the sweep before, from column x on. */
 typedef struct lk_operand {
@@ -34,8 +29,8 @@ typedef struct lk_sweeps {
     int count, operand_count;
 } lk_sweeps;
 
-/* Those within a part of the footprint that has the same centre, longest first. */
-lumik_status lk_find_chords(lumik_context *context, const lk_window *footprint, lk_extent part,
+/* What an lk_part_of() the footprint holds of its chords, longest first. */
+lumik_status lk_sort_chords(lumik_context *context, const lk_footprint *footprint, lk_extent part,
                             lk_chord **chords, int *count);
 
 /* Sweeps start up to `alignment` - 1 columns early, so as to read their first chord aligned. */

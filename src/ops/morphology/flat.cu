@@ -3,13 +3,6 @@
 #include "ops/morphology/key.cuh"
 #include "ops/stencil/tile.cuh"
 
-#ifndef FLAT_ROUNDS
-#define FLAT_ROUNDS 1
-#endif
-#ifndef FLAT_BLOCKS
-#define FLAT_BLOCKS 3
-#endif
-
 namespace {
 
 /* Odd, so that threads are in different banks wherever a chord starts. */
@@ -185,77 +178,79 @@ struct RunningRows : Words<Bits> {
 constexpr int SPARE_WORDS = ROW_WORDS + 8, SLACK_WORDS = LK_WIDEST_CHORDS + 15;
 
 template <class Bits>
-__device__ __forceinline__ void write_row(const lk_gpu_flat &work, bool accumulates, Tile at,
-                                          int width, const typename Words<Bits>::Cell *cells) {
+__device__ __forceinline__ void write_row(const Image &out, const Keys<Bits> &keys,
+                                          bool accumulates, Tile at, int width,
+                                          const typename Words<Bits>::Cell *cells) {
     using W = Words<Bits>;
-    const Keys<Bits> keys(work);
 #pragma unroll
     for (int i = 0; i < (W::ROW_KEYS / W::CELL + WARP - 1) / WARP; i++) {
         const int column = threadIdx.x % WARP + i * WARP;
         if (column * W::CELL >= width)
             break;
-        const int64_t x = at.x + column * W::CELL;
-        const int count = count_within<W::CELL>(work.out, x);
-        const bool whole = is_pack<Bits, W::CELL>(work.out, count);
-        char *to = lk_stack_pixel(&work.out, at.plane, at.y, x);
+        const int x = at.x + column * W::CELL;
+        const int count = count_within<W::CELL>(out, x);
+        const bool whole = is_pack<Bits, W::CELL>(out, count);
+        char *to = out.pixel(at.plane, at.y, x);
         typename W::Cell cell = cells[column];
         if (accumulates) {
-            const auto earlier =
-                W::cell_of(keys, read_pack<Bits, W::CELL>(work.out, to, whole, count));
+            const auto earlier = W::cell_of(keys, read_pack<Bits, W::CELL>(out, to, whole, count));
 #pragma unroll
             for (int k = 0; k < W::CELL; k++)
                 cell.at[k] = cell.at[k] > earlier.at[k] ? cell.at[k] : earlier.at[k];
         }
-        write_pack(work.out, to, whole, count, W::pixels_of(keys, cell));
+        write_pack(out, to, whole, count, W::pixels_of(keys, cell));
     }
 }
 
 template <class Bits>
-__global__ void __launch_bounds__(THREADS, sizeof(Bits) == 8 ? 1 : FLAT_BLOCKS)
-    chords(Tiles tiles, const __grid_constant__ lk_gpu_flat work, lk_gpu_chords plan) {
+__global__ void __launch_bounds__(THREADS, sizeof(Bits) == 8 ? 1 : 3)
+    chords(Tiles tiles, Image image, Image out, lk_gpu_flat work,
+           const __grid_constant__ lk_gpu_chords plan) {
     using W = Words<Bits>;
     using Word = typename W::Word;
 
     const Tile at = tiles.mine();
     const int lane = threadIdx.x % WARP, warp = threadIdx.x / WARP;
-    const int height = lk_min(tiles.height, work.out.height - at.y);
-    const int width = lk_min(tiles.width, work.out.width - at.x);
+    const int height = min(tiles.height, out.height - at.y);
+    const int width = min(tiles.width, out.width - at.x);
     const int lead = -work.extent.left & (W::CELL - 1);
     Word *tile = shared_memory<Word>();
     Word *spare = tile + (tiles.height + work.extent.height - 1) * ROW_WORDS + SLACK_WORDS +
                   warp * SPARE_WORDS;
 
-    const Keys<Bits> keys(work);
+    const Keys<Bits> keys(work, image.type);
     const TileShape shape = {
         {at.plane, at.y - work.extent.top, at.x - lead - work.extent.left},
         height + work.extent.height - 1,
         (width + lead + work.extent.width - 1 + W::CELL - 1) / W::CELL,
         W::ROW_KEYS / W::CELL,
     };
-    start_tile<Bits, W::CELL>(work.image, work.border, typename W::Key{keys.of(work.constant.bits)},
+    start_tile<Bits, W::CELL>(image, work.border, typename W::Key{keys.of(work.constant.bits)},
                               shape, !keys.flip && !keys.is_float,
                               [=](typename W::Pixels pixels) { return W::cell_of(keys, pixels); });
     await_tile();
 
-    for (int top = warp * ROWS; top < height; top += WARPS * ROWS) {
-        const Word *window = tile + top * ROW_WORDS + lane * WORDS;
-        RunningRows<Bits> running;
-        if (plan.is_box)
-            running.take_box(window, work.extent.height, lead);
-        for (int i = 0; i < plan.count; i++) {
-            const auto step = reinterpret_cast<const Pack<lk_gpu_step, 1> *>(plan.steps)[i].at[0];
-            if (step.spread)
-                running.spread(step.spread, spare + lane * WORDS, spare + ROW_WORDS);
-            if (step.y >= 0)
-                running.take_chord(window + step.y * ROW_WORDS, lead + step.x);
-        }
+    const int top = warp * ROWS;
+    if (top >= height)
+        return;
+
+    const Word *window = tile + top * ROW_WORDS + lane * WORDS;
+    RunningRows<Bits> running;
+    if (plan.is_box)
+        running.take_box(window, work.extent.height, lead);
+    for (int i = 0; i < plan.count; i++) {
+        const lk_gpu_step step = plan.steps[i];
+        if (step.spread)
+            running.spread(step.spread, spare + lane * WORDS, spare + ROW_WORDS);
+        if (step.has_chord)
+            running.take_chord(window + step.y * ROW_WORDS, lead + step.x);
+    }
 #pragma unroll
-        for (int row = 0; row < ROWS; row++) {
-            running.put(running.words[row], spare + lane * WORDS);
-            if (top + row < height)
-                write_row<Bits>(work, plan.accumulates, {at.plane, at.y + top + row, at.x}, width,
-                                reinterpret_cast<const typename W::Cell *>(spare));
-        }
+    for (int row = 0; row < ROWS; row++) {
+        running.put(running.words[row], spare + lane * WORDS);
+        if (top + row < height)
+            write_row(out, keys, plan.accumulates, {at.plane, at.y + top + row, at.x}, width,
+                      reinterpret_cast<const typename W::Cell *>(spare));
     }
 }
 
@@ -275,12 +270,12 @@ int lk_tallest_chords(const lk_gpu *gpu, lumik_type type) {
                   rows_in(gpu->shared_bytes, type) / 4);
 }
 
-cudaError_t lk_launch_chords(const lk_gpu *gpu, const lk_gpu_flat *work,
-                             const lk_gpu_chords *plan) {
-    const lumik_type type = work->image.type;
+cudaError_t lk_launch_chords(const lk_gpu *gpu, const lk_stack *image, const lk_stack *out,
+                             const lk_gpu_flat *work, const lk_gpu_chords *plan) {
+    const lumik_type type = image->type;
     const int extra_rows = work->extent.height - 1;
     const int room = (rows_in(gpu->shared_bytes, type) - extra_rows) / ROWS * ROWS;
-    const int height = lk_min(FLAT_ROUNDS * WARPS * ROWS, room);
+    const int height = lk_min(WARPS * ROWS, room);
     const int words = WARPS * SPARE_WORDS + (height + extra_rows) * ROW_WORDS + SLACK_WORDS;
     return with_bits(type, [&](auto sample) {
         using W = Words<decltype(sample)>;
@@ -288,7 +283,7 @@ cudaError_t lk_launch_chords(const lk_gpu *gpu, const lk_gpu_flat *work,
         constexpr int SECTOR = 32 / sizeof(sample);
         const int lead = -work->extent.left & (W::CELL - 1);
         const int width = (W::ROW_KEYS - lead - work->extent.width + 1) / SECTOR * SECTOR;
-        return launch(chords<decltype(sample)>, gpu, Tiles(work->out, height, width), THREADS,
-                      words * word_size(type), *work, *plan);
+        return launch(chords<decltype(sample)>, gpu, Tiles(*out, height, width), THREADS,
+                      words * word_size(type), *image, *out, *work, *plan);
     });
 }

@@ -6,13 +6,9 @@
 #include "ops/morphology/flat_launch.h"
 #include "ops/stencil/tile.cuh"
 
-#ifndef BYTES_ROWS
-#define BYTES_ROWS 8
-#endif
-
 namespace {
 
-constexpr int THREADS = 128, ROWS = BYTES_ROWS, WORDS = 4, PIXELS = 4 * WORDS;
+constexpr int THREADS = 128, ROWS = 6, WORDS = 4, PIXELS = 4 * WORDS;
 
 /* The keys of a thread's pixels, between words whose nearest byte is the neighbour's. */
 struct Row {
@@ -30,20 +26,19 @@ struct Row {
 };
 
 template <bool IS_BOX, bool IS_INNER>
-__device__ __forceinline__ void filter(const lk_gpu_flat &work, Tile at) {
-    const lk_stack &image = work.image;
+__device__ __forceinline__ void filter(const Image &image, const Image &out,
+                                       const lk_gpu_flat &work, Tile at) {
     const uint32_t flip = uint8_t(work.flip) * 0x1010101u;
     const uint32_t outside = uint8_t(work.constant.bits) * 0x1010101u;
-    const int64_t left = source_index(work.border, at.x - 1, image.width);
-    const int64_t right = source_index(work.border, at.x + PIXELS, image.width);
+    const int left = source_index(work.border, at.x - 1, image.width);
+    const int right = source_index(work.border, at.x + PIXELS, image.width);
 
     Row rows[ROWS + 2];
 #pragma unroll
     for (int i = 0; i < ROWS + 2; i++) {
-        const int64_t y =
+        const int y =
             IS_INNER ? at.y + i - 1 : source_index(work.border, at.y + i - 1, image.height);
-        const auto *line =
-            reinterpret_cast<const uint8_t *>(lk_stack_pixel(&image, at.plane, y, 0));
+        const auto *line = reinterpret_cast<const uint8_t *>(image.pixel(at.plane, y, 0));
         const bool present = IS_INNER || y != LK_OUTSIDE;
         const uint4 own = present ? __ldg(reinterpret_cast<const uint4 *>(line + at.x))
                                   : uint4{outside, outside, outside, outside};
@@ -67,27 +62,29 @@ __device__ __forceinline__ void filter(const lk_gpu_flat &work, Tile at) {
             pixels.at[i] = __byte_perm(result(false), result(true), 0x7351) ^ flip;
         }
         if (IS_INNER || at.y + y < image.height)
-            *reinterpret_cast<decltype(pixels) *>(
-                lk_stack_pixel(&work.out, at.plane, at.y + y, at.x)) = pixels;
+            *reinterpret_cast<decltype(pixels) *>(out.pixel(at.plane, at.y + y, at.x)) = pixels;
     }
 }
 
 template <bool IS_BOX>
-__global__ void __launch_bounds__(THREADS) bytes(Tiles tiles, lk_gpu_flat work) {
+__global__ void __launch_bounds__(THREADS)
+    bytes(Tiles tiles, Image image, Image out, lk_gpu_flat work) {
     Tile at = tiles.mine();
     at.x += threadIdx.x % WARP * PIXELS;
     at.y += threadIdx.x / WARP * ROWS;
-    if (at.x >= work.out.width || at.y >= work.out.height)
+    if (at.x >= out.width || at.y >= out.height)
         return;
-    if (at.y > 0 && at.y + ROWS < work.out.height)
-        filter<IS_BOX, true>(work, at);
+    if (at.y > 0 && at.y + ROWS < out.height)
+        filter<IS_BOX, true>(image, out, work, at);
     else
-        filter<IS_BOX, false>(work, at);
+        filter<IS_BOX, false>(image, out, work, at);
 }
 
 } // namespace
 
-cudaError_t lk_launch_bytes(const lk_gpu *gpu, const lk_gpu_flat *work, bool is_box) {
+cudaError_t lk_launch_bytes(const lk_gpu *gpu, const lk_stack *image, const lk_stack *out,
+                            const lk_gpu_flat *work, bool is_box) {
     return launch(is_box ? bytes<true> : bytes<false>, gpu,
-                  Tiles(work->out, THREADS / WARP * ROWS, WARP * PIXELS), THREADS, 0, *work);
+                  Tiles(*out, THREADS / WARP * ROWS, WARP * PIXELS), THREADS, 0, *image, *out,
+                  *work);
 }

@@ -9,24 +9,23 @@ namespace {
 constexpr int THREADS = 128, IN_FLIGHT = 8;
 
 template <class Bits>
-__global__ void __launch_bounds__(THREADS) columns(Tiles tiles, lk_gpu_flat work) {
+__global__ void __launch_bounds__(THREADS)
+    columns(Tiles tiles, Image image, Image out, lk_gpu_flat work) {
     const Tile at = tiles.mine();
-    const int64_t x = at.x + threadIdx.x;
-    if (x >= work.out.width)
+    const int x = at.x + threadIdx.x;
+    if (x >= out.width)
         return;
-    const Keys<Bits> keys(work);
-    const int height = work.extent.height, outputs = lk_min(height, work.out.height - at.y);
-    const int64_t source_x = source_index(work.border, x - work.extent.left, work.image.width);
+    const Keys<Bits> keys(work, image.type);
+    const int height = work.extent.height, outputs = min(height, out.height - at.y);
+    const int source_x = source_index(work.border, x - work.extent.left, image.width);
     const auto input = [&](int row) {
-        const int64_t y =
-            source_index(work.border, at.y + row - work.extent.top, work.image.height);
+        const int y = source_index(work.border, at.y + row - work.extent.top, image.height);
         return y == LK_OUTSIDE || source_x == LK_OUTSIDE
                    ? Bits(work.constant.bits)
-                   : *reinterpret_cast<const Bits *>(
-                         lk_stack_pixel(&work.image, at.plane, y, source_x));
+                   : *reinterpret_cast<const Bits *>(image.pixel(at.plane, y, source_x));
     };
     const auto output = [&](int row) -> Bits & {
-        return *reinterpret_cast<Bits *>(lk_stack_pixel(&work.out, at.plane, at.y + row, x));
+        return *reinterpret_cast<Bits *>(out.pixel(at.plane, at.y + row, x));
     };
     const auto greater = [](Bits a, Bits b) { return a > b ? a : b; };
     Bits pixels[IN_FLIGHT], upper[IN_FLIGHT];
@@ -62,9 +61,10 @@ __global__ void __launch_bounds__(THREADS) columns(Tiles tiles, lk_gpu_flat work
 
 } // namespace
 
-cudaError_t lk_launch_columns(const lk_gpu *gpu, const lk_gpu_flat *work) {
-    return with_bits(work->image.type, [&](auto sample) {
-        return launch(columns<decltype(sample)>, gpu,
-                      Tiles(work->out, work->extent.height, THREADS), THREADS, 0, *work);
+cudaError_t lk_launch_columns(const lk_gpu *gpu, const lk_stack *image, const lk_stack *out,
+                              const lk_gpu_flat *work) {
+    return with_bits(image->type, [&](auto sample) {
+        return launch(columns<decltype(sample)>, gpu, Tiles(*out, work->extent.height, THREADS),
+                      THREADS, 0, *image, *out, *work);
     });
 }

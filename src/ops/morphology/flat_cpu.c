@@ -10,11 +10,11 @@
 enum { RUNNING_A, RUNNING_B, RESULT, PREFIX, SPARE_ROWS };
 
 static bool is_tall_box(const lk_flat *flat) {
-    return flat->is_box && flat->footprint.extent.height >= TALL_BOX;
+    return lk_is_box(&flat->footprint) && flat->footprint.extent.height >= TALL_BOX;
 }
 
 double lk_flat_cost(const lk_flat *flat) {
-    const int chords = is_tall_box(flat) ? TALL_BOX : flat->footprint.extent.height;
+    const int chords = is_tall_box(flat) ? TALL_BOX : flat->footprint.count;
     return lk_memory_cost(flat->type) +
            NANOSECONDS_PER_CHORD_BYTE * (double)(chords * lk_size_of(flat->type));
 }
@@ -48,17 +48,17 @@ static int step(lk_stage *stage) {
 
     const int64_t width = lk_area_width(&stage->area);
     const lk_row out = lk_plane_row(&stage->target, stage->y, stage->area.left);
-    const bool direct = lk_writes_directly(stage, LK_LINE);
+    const bool direct = lk_writes_directly(stage);
     lk_flat_row work = {
         .plan = &flat->sweeps,
         .rows = flat->is_tall_box ? pair : lk_window_rows(stage),
         .running = {lk_spare_row(stage, RUNNING_A), lk_spare_row(stage, RUNNING_B)},
         .out = direct ? out.data : lk_spare_row(stage, RESULT),
-        .count = lk_max(width, LK_LINE / lk_size_of(pass->type)),
+        .count = width,
         .flip = pass->flip,
         .is_float = lk_is_float(pass->type),
         .stream = direct && stage->target.streamed,
-        .source = lk_prefetch_source(stage, 1),
+        .source = lk_prefetch_source(stage),
     };
     flat->kernels->sweep(&work);
     if (!direct)
@@ -102,7 +102,7 @@ lumik_status lk_prepare_flat(lumik_context *context, const lk_flat *flat, lk_fla
     pass->pass.import(&pass->pass.outside, &flat->constant, 1, flat->flip);
     lk_chord *chords;
     int count;
-    LK_TRY(lk_find_chords(context, &flat->footprint, flat->footprint.extent, &chords, &count));
+    LK_TRY(lk_sort_chords(context, &flat->footprint, flat->footprint.extent, &chords, &count));
     /* A tall box is left with its first two chords, which fold_box() fills. */
     return lk_plan_sweeps(context, chords, pass->is_tall_box ? 2 : count,
                           (int)(LK_LINE / lk_size_of(flat->type)), &pass->sweeps);

@@ -11,7 +11,7 @@ typedef struct lk_flat_row {
     char *const *rows; /* of the window */
     char *running[2];  /* spare rows */
     char *out;         /* gets pixels, not keys */
-    int64_t count;     /* at least a cache line of them */
+    int64_t count;
     uint64_t flip;
     bool is_float, stream;
     lk_prefetch source;
@@ -19,7 +19,7 @@ typedef struct lk_flat_row {
 
 typedef struct lk_flat_kernels {
     lk_import integer_keys, float_keys;
-    void (*sweep)(lk_flat_row *work);
+    void (*sweep)(const lk_flat_row *work);
     /* Of two rows of a stage. `to` may be either. */
     void (*maximum)(char *to, const char *a, const char *b, int64_t count);
 } lk_flat_kernels;

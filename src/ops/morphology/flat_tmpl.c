@@ -10,15 +10,21 @@ typedef LK_PASTE(lk_vi, LK_BITS) signed_vector;
 #define SIZE ((int64_t)sizeof(key))
 #define STEP ((int64_t)LK_VECTOR_BYTES)
 
-/* In vectors. A block is long enough to repay finding each operand. */
+/* In vectors. */
 enum { BLOCK = 8, LINE = LK_LINE / STEP };
 
-/* Sweeps of up to this many operands keep their addresses at hand. */
-#define FEW 64
+/* The addresses of this many operands fit in registers. A sweep with more goes in parts. */
+#define FEW 9
+
+typedef enum output { KEYS, PIXELS, STREAMED_PIXELS } output;
 
 static void integer_keys(void *restrict to, const void *restrict from, int64_t count,
                          uint64_t flip) {
-    for (int64_t i = 0; i < count; i++)
+    int64_t i = 0;
+#pragma GCC unroll 4
+    for (; i + STEP / SIZE <= count; i += STEP / SIZE)
+        lk_store((key *)to + i, (lk_vu8)((vector)lk_load((const key *)from + i) ^ (key)flip));
+    for (; i < count; i++)
         ((key *)to)[i] = ((const key *)from)[i] ^ (key)flip;
 }
 
@@ -35,99 +41,137 @@ static void maximum(char *to, const char *a, const char *b, int64_t count) {
         lk_store(to + at, (lk_vu8)MAX((vector)lk_load(a + at), (vector)lk_load(b + at)));
 }
 
-LK_ALWAYS_INLINE void gather(vector *results, int length, const char *const *operands, int count,
-                             int64_t at) {
+/* How the last sweep turns keys back into pixels. */
+typedef struct decoding {
+    key flip, magnitude;
+} decoding;
+
+/* Writes `length` vectors, and moves all addresses on. */
+LK_ALWAYS_INLINE void put(output kind, int length, int count, char **to, const char **operands,
+                          decoding keys) {
     LK_UNROLL
-    for (int i = 0; i < length; i++)
-        results[i] = (vector)lk_load(operands[0] + at + i * STEP);
-    for (int operand = 1; operand < count; operand++) {
-        const char *from = operands[operand] + at;
+    for (int64_t at = 0; at < length * STEP; at += STEP) {
+        vector result = (vector)lk_load(operands[0] + at);
         LK_UNROLL
-        for (int i = 0; i < length; i++)
-            results[i] = MAX(results[i], (vector)lk_load(from + i * STEP));
-    }
-}
-
-LK_ALWAYS_INLINE void put_keys(char *to, int length, const char *const *operands, int count,
-                               int64_t at) {
-    vector results[BLOCK];
-    gather(results, length, operands, count, at);
-    LK_UNROLL
-    for (int i = 0; i < length; i++)
-        lk_store(to + at + i * STEP, (lk_vu8)results[i]);
-}
-
-static void inner_sweep(char *to, int64_t bytes, const char *const *operands, int count,
-                        lk_prefetch *source) {
-    int64_t at = 0;
-    for (; at + BLOCK * STEP <= bytes; at += BLOCK * STEP) {
-        lk_prefetch_some(source);
-        put_keys(to, BLOCK, operands, count, at);
-    }
-    for (; at < bytes; at += LK_LINE)
-        put_keys(to, LINE, operands, count, at);
-}
-
-LK_ALWAYS_INLINE void put_pixels(const lk_flat_row *work, bool stream, int length,
-                                 const char *const *operands, int count, int64_t at) {
-    vector results[BLOCK];
-    gather(results, length, operands, count, at);
-    char *to = work->out + at;
-    const key flip = (key)work->flip, magnitude = work->is_float ? (key) ~(key)0 >> 1 : 0;
-    LK_UNROLL
-    for (int i = 0; i < length; i++) {
-        vector pixels = results[i] ^ flip;
-        if (LK_BITS >= 32)
-            pixels ^= (vector)((signed_vector)pixels < 0) & magnitude;
-        if (stream)
-            lk_stream(to + i * STEP, (lk_vu8)pixels);
+        for (int i = 1; i < count; i++)
+            result = MAX(result, (vector)lk_load(operands[i] + at));
+        if (kind != KEYS)
+            result ^= keys.flip;
+        if (kind != KEYS && LK_BITS >= 32)
+            result ^= (vector)((signed_vector)result < 0) & keys.magnitude;
+        if (kind == STREAMED_PIXELS)
+            lk_stream(*to + at, (lk_vu8)result);
         else
-            lk_store(to + i * STEP, (lk_vu8)pixels);
+            lk_store(*to + at, (lk_vu8)result);
+    }
+    *to += length * STEP;
+    LK_UNROLL
+    for (int i = 0; i < count; i++) {
+        operands[i] += length * STEP;
+        LK_OPAQUE(operands[i]);
     }
 }
 
-/* Lines overlap at both ends of the row: to reach the output's alignment, and to stop with it. */
-LK_ALWAYS_INLINE void last_sweep(lk_flat_row *work, bool stream, const char *const *operands,
-                                 int count) {
+/* A stretch of a sweep, in whole cache lines. */
+typedef struct stretch {
+    char *to;
+    int64_t skip, bytes; /* of the operands */
+    const char *operands[FEW];
+    int count;
+    decoding keys;
+    intptr_t ahead, ahead_end; /* what is left to prefetch of the next source row */
+} stretch;
+
+LK_ALWAYS_INLINE void put_lines(output kind, int count, stretch *part) {
+    const char *operands[FEW];
+    LK_UNROLL
+    for (int i = 0; i < count; i++)
+        operands[i] = part->operands[i] + part->skip;
+    char *to = part->to;
+    const char *end = to + part->bytes;
+    const decoding keys = part->keys;
+    intptr_t ahead = part->ahead;
+    while (end - to >= BLOCK * STEP) {
+        /* Half a block at a time, as there are mostly two sweeps or more. */
+        if (ahead < part->ahead_end) {
+            lk_prefetch_at(&(lk_prefetch){.first = ahead}, 0, 1, BLOCK * STEP / 2);
+            ahead += BLOCK * STEP / 2;
+        }
+        put(kind, BLOCK, count, &to, operands, keys);
+    }
+    while (to < end)
+        put(kind, LINE, count, &to, operands, keys);
+    part->ahead = ahead;
+}
+
+LK_ALWAYS_INLINE void put_any(output kind, stretch *part) {
+#define CASE(count)                                                                                \
+    case count:                                                                                    \
+        put_lines(kind, count, part);                                                              \
+        break;
+    switch (part->count) { CASE(1) CASE(2) CASE(3) CASE(4) CASE(5) CASE(6) CASE(7) CASE(8) CASE(9) }
+#undef CASE
+}
+
+static void put_keys(stretch *part) {
+    put_any(KEYS, part);
+}
+
+static void put_pixels(stretch *part) {
+    put_any(PIXELS, part);
+}
+
+static void stream_pixels(stretch *part) {
+    put_any(STREAMED_PIXELS, part);
+}
+
+/* Writes no byte twice: a plain store to a line that is also streamed stalls for long. */
+static void put_part_of_line(stretch *part, char *out, int64_t at, int64_t bytes) {
+    _Alignas(LK_LINE) char line[LK_LINE];
+    part->to = line, part->skip = at, part->bytes = LK_LINE;
+    put_pixels(part);
+    memcpy(out + at, line, (size_t)bytes);
+}
+
+static void last_sweep(const lk_flat_row *work, stretch *part) {
     const int64_t bytes = work->count * SIZE;
-    int64_t at = (LK_LINE - lk_line_offset(work->out)) % LK_LINE;
-    if (at)
-        put_pixels(work, false, LINE, operands, count, 0);
-    for (; at + BLOCK * STEP <= bytes; at += BLOCK * STEP) {
-        lk_prefetch_some(&work->source);
-        put_pixels(work, stream, BLOCK, operands, count, at);
-    }
-    for (; at + LK_LINE <= bytes; at += LK_LINE)
-        put_pixels(work, stream, LINE, operands, count, at);
-    if (at < bytes)
-        put_pixels(work, false, LINE, operands, count, bytes - LK_LINE);
+    const int64_t begin = lk_min((LK_LINE - lk_line_offset(work->out)) % LK_LINE, bytes);
+    const int64_t end = bytes - (bytes - begin) % LK_LINE;
+    __builtin_prefetch(work->out + bytes - 1, 1);
+    if (begin)
+        put_part_of_line(part, work->out, 0, begin);
+    part->to = work->out + begin, part->skip = begin, part->bytes = end - begin;
+    (work->stream ? stream_pixels : put_pixels)(part);
+    if (end < bytes)
+        put_part_of_line(part, work->out, end, bytes - end);
 }
 
-static void sweep(lk_flat_row *work) {
+static void sweep(const lk_flat_row *work) {
     const lk_sweeps *plan = work->plan;
     const lk_operand *operand = plan->operands;
-    lk_spread_prefetch(&work->source, plan->count * (work->count * SIZE / (BLOCK * STEP) - 1));
+    stretch part = {.keys = {(key)work->flip, work->is_float ? (key) ~(key)0 >> 1 : 0}};
+    if (work->source.pixel_stride == SIZE) {
+        part.ahead = work->source.first;
+        part.ahead_end = part.ahead + (work->count + plan->sweeps[0].extra) * SIZE;
+    }
     for (int i = 0; i < plan->count; i++) {
-        char *to = work->running[i & 1], *previous = work->running[~i & 1];
-        const int64_t bytes = (work->count + plan->sweeps[i].extra) * SIZE;
-        const char *operands[FEW];
-        int count = 0;
+        const char *previous = work->running[~i & 1];
+        part.to = work->running[i & 1];
+        part.bytes = lk_round_up((work->count + plan->sweeps[i].extra) * SIZE, LK_LINE);
+        part.count = 0;
         for (const lk_operand *end = operand + plan->sweeps[i].operands; operand < end; operand++) {
-            if (count == FEW) {
-                inner_sweep(to, bytes, operands, count, &work->source);
-                operands[0] = to;
-                count = 1;
+            if (part.count == FEW) {
+                put_keys(&part);
+                part.operands[0] = part.to;
+                part.count = 1;
             }
-            operands[count++] =
+            part.operands[part.count++] =
                 (operand->y == LK_PREVIOUS ? previous : work->rows[operand->y]) + operand->x * SIZE;
         }
         if (i + 1 < plan->count)
-            inner_sweep(to, bytes, operands, count, &work->source);
-        else if (work->stream)
-            last_sweep(work, true, operands, count);
-        else
-            last_sweep(work, false, operands, count);
+            put_keys(&part);
     }
+    last_sweep(work, &part);
 }
 
 const lk_flat_kernels LK_TABLE(LK_PASTE(lk_flat_, LK_BITS)) = {

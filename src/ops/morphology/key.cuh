@@ -12,8 +12,8 @@ struct Keys {
     Bits flip;
     bool is_float;
 
-    __device__ explicit Keys(const lk_gpu_flat &work)
-        : flip(work.flip), is_float(sizeof(Bits) >= 4 && lk_is_float(work.image.type)) {}
+    __device__ Keys(const lk_gpu_flat &work, lumik_type type)
+        : flip(work.flip), is_float(sizeof(Bits) >= 4 && lk_is_float(type)) {}
 
     __device__ Bits of(Bits pixel) const {
         if (!is_float)

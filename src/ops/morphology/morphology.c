@@ -1,8 +1,6 @@
 /* Morphology: turns the caller's footprint and structure into a plan. */
 #include "ops/morphology/morphology.h"
 
-#include <string.h>
-
 #include "ops/driver/job.h"
 #include "ops/morphology/key.h"
 #include "ops/morphology/plan.h"
@@ -18,48 +16,51 @@ enum { ERODES_FIRST = 8 };
 
 /* What the two extrema of an operation share. */
 typedef struct element {
-    lk_window window; /* a footprint, or heights that are NaN outside the footprint */
-    lk_rule rule;     /* LK_SUM for a footprint */
-    lumik_type type;  /* of the image */
-    lumik_type real;  /* in which heights are added */
+    lk_footprint footprint; /* no chords for a structure alone */
+    lk_window heights;      /* NaN outside the footprint; no values where it is flat */
+    lumik_type type;        /* of the image */
+    lumik_type real;        /* in which heights are added */
     lumik_border border;
     double constant;
 } element;
 
-static lumik_status read_element(lumik_context *context, const lk_value *values, element *result) {
+static lumik_status read_heights(lumik_context *context, const lumik_view *structure,
+                                 element *shape) {
+    lk_window whole;
+    LK_TRY(lk_read_window(context, "structure", structure, &whole));
+    /* With no height of -0 no sum is -0, which back ends would order differently. */
+    for (int64_t i = 0; i < lk_window_area(&whole); i++)
+        whole.values[i] += 0.0;
+    shape->heights = whole;
+    return shape->footprint.count
+               ? lk_fill_footprint(context, &shape->footprint, &whole, NAN, &shape->heights)
+               : LUMIK_OK;
+}
+
+static lumik_status read_element(lumik_context *context, const lk_value *values, element *shape) {
     const lumik_view *footprint = values[LK_AT_WINDOW].view, *structure = values[AT_STRUCTURE].view;
     if (!footprint && !structure)
         return LK_FAIL(context, LUMIK_ERROR_ARGUMENT, "footprint is required, or else a structure");
+    if (footprint && structure)
+        LK_TRY(lk_check_same_shape(context, "structure", structure, "footprint", footprint));
     const lumik_border border = (lumik_border)values[LK_AT_BORDER].integer;
-    *result = (element){
-        .rule = LK_SUM,
-        .type = (lumik_type)values[LK_AT_IMAGE].view->type,
+    const lumik_type type = (lumik_type)values[LK_AT_IMAGE].view->type;
+    *shape = (element){
+        .type = type,
         .border = border ? border : LUMIK_BORDER_IGNORE,
+        .constant = lk_value_as(values[LK_AT_CONSTANT].real, type),
     };
-    result->constant = lk_value_as(values[LK_AT_CONSTANT].real, result->type);
     if (footprint)
-        LK_TRY(lk_read_footprint(context, footprint, &result->window));
-    if (structure) {
-        if (footprint)
-            LK_TRY(lk_check_same_shape(context, "structure", structure, "footprint", footprint));
-        const double *mask = result->window.values;
-        LK_TRY(lk_read_window(context, "structure", structure, &result->window));
-        double *heights = result->window.values;
-        /* With no height of -0 no sum is -0, which back ends would order differently. */
-        for (int64_t i = 0; i < lk_window_area(&result->window); i++)
-            heights[i] = mask && mask[i] == 0 ? NAN : heights[i] + 0.0;
-        result->rule = lk_is_float(result->type) ? LK_MAX_NUMBER : LK_MAX;
-    }
-    lk_trim_window(&result->window, result->rule);
-    return LUMIK_OK;
+        LK_TRY(lk_read_footprint(context, footprint, &shape->footprint));
+    return structure ? read_heights(context, structure, shape) : LUMIK_OK;
 }
 
 /* f32 where that gives the very results of f64. */
 static lumik_type real_for(const element *shape, lk_form form, lumik_type out) {
     const bool rounds_once = shape->type == LUMIK_F32 && out == LUMIK_F32 && form == LK_ONE;
     bool exact = rounds_once || lk_size_of(shape->type) <= 2;
-    for (int64_t i = 0; i < lk_window_area(&shape->window) && exact; i++) {
-        const double height = shape->window.values[i];
+    for (int64_t i = 0; i < lk_window_area(&shape->heights) && exact; i++) {
+        const double height = shape->heights.values[i];
         exact = isnan(height) ||
                 (rounds_once ? (float)height == height
                              : floor(height) == height && fabs(height) <= SMALL_HEIGHT);
@@ -72,49 +73,46 @@ static lumik_type real_for(const element *shape, lk_form form, lumik_type out) {
 static double outside_value(const element *shape, bool erodes) {
     if (shape->border != LUMIK_BORDER_IGNORE)
         return shape->constant;
-    const lk_extent *extent = &shape->window.extent;
-    const bool has_centre =
-        extent->top >= 0 && extent->top < extent->height && extent->left >= 0 &&
-        extent->left < extent->width &&
-        lk_is_tap(lk_window_at(&shape->window, extent->top, extent->left), shape->rule);
+    const bool has_centre = !shape->footprint.count || lk_has_centre(&shape->footprint);
     return lk_is_float(shape->type) && has_centre ? NAN : erodes ? INFINITY : -INFINITY;
+}
+
+static lumik_border border_of(const element *shape) {
+    return shape->border == LUMIK_BORDER_IGNORE ? LUMIK_BORDER_CONSTANT : shape->border;
+}
+
+static lumik_status plan_flat(lumik_context *context, const element *shape, bool erodes,
+                              lk_flat *flat) {
+    *flat = (lk_flat){
+        .type = shape->type,
+        .footprint = shape->footprint,
+        .flip = lk_key_flip(shape->type, erodes),
+        .border = border_of(shape),
+        .constant = lk_pixel_of(outside_value(shape, erodes), shape->type),
+    };
+    return erodes ? LUMIK_OK : lk_flip_footprint(context, &flat->footprint);
+}
+
+/* min(pixel - height) = -max(-pixel + height) */
+static lumik_status plan_weighted(lumik_context *context, const element *shape, bool erodes,
+                                  lk_weighting *weighting) {
+    *weighting = (lk_weighting){
+        .rule = lk_is_float(shape->type) ? LK_MAX_NUMBER : LK_MAX,
+        .real = shape->real,
+        .window = shape->heights,
+        .border = border_of(shape),
+        .constant = outside_value(shape, erodes),
+        .negated = erodes,
+        .divisor = erodes ? -1 : 1,
+    };
+    return erodes ? LUMIK_OK : lk_flip_window(context, &weighting->window);
 }
 
 static lumik_status plan_extremum(lumik_context *context, const element *shape, bool erodes,
                                   lk_extremum *extremum) {
-    lk_window window = shape->window;
-    if (!erodes) {
-        LK_SCRATCH(context, window.values, lk_window_area(&window));
-        memcpy(window.values, shape->window.values,
-               (size_t)lk_window_area(&window) * sizeof(double));
-        lk_flip_window(&window);
-    }
-    const lumik_border border =
-        shape->border == LUMIK_BORDER_IGNORE ? LUMIK_BORDER_CONSTANT : shape->border;
-    const double constant = outside_value(shape, erodes);
-    extremum->is_flat = shape->rule == LK_SUM;
-    if (!extremum->is_flat) {
-        /* min(pixel - height) = -max(-pixel + height) */
-        extremum->weighting = (lk_weighting){
-            .rule = shape->rule,
-            .real = shape->real,
-            .window = window,
-            .border = border,
-            .constant = constant,
-            .negated = erodes,
-            .divisor = erodes ? -1 : 1,
-        };
-        return LUMIK_OK;
-    }
-    extremum->flat = (lk_flat){
-        .type = shape->type,
-        .footprint = window,
-        .is_box = lk_count_taps(&window, LK_SUM) == lk_window_area(&window),
-        .flip = lk_key_flip(shape->type, erodes),
-        .border = border,
-        .constant = lk_pixel_of(constant, shape->type),
-    };
-    return LUMIK_OK;
+    extremum->is_flat = !shape->heights.values;
+    return extremum->is_flat ? plan_flat(context, shape, erodes, &extremum->flat)
+                             : plan_weighted(context, shape, erodes, &extremum->weighting);
 }
 
 static lumik_status run(lumik_context *context, int variant, const lk_value *values) {
@@ -124,7 +122,7 @@ static lumik_status run(lumik_context *context, int variant, const lk_value *val
     element shape;
     LK_TRY(read_element(context, values, &shape));
     plan.type = shape.type;
-    if (shape.rule != LK_SUM)
+    if (shape.heights.values)
         plan.type = shape.real = real_for(&shape, plan.form, (lumik_type)out->type);
     LK_TRY(plan_extremum(context, &shape, erodes_first, &plan.f));
     if (plan.form != LK_ONE)

@@ -8,8 +8,7 @@
 /* An erosion or dilation by a flat footprint. */
 typedef struct lk_flat {
     lumik_type type;
-    lk_window footprint;
-    bool is_box;
+    lk_footprint footprint;
     uint64_t flip;       /* see key.h */
     lumik_border border; /* never DEFAULT or IGNORE */
     lk_pixel constant;

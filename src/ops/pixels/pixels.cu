@@ -28,33 +28,14 @@ __device__ __forceinline__ void with_type(lumik_type type, Function function) {
 }
 
 template <class Real>
-__device__ __forceinline__ void read_quads(const lk_stack &stack, Tile at,
-                                           Quad<Real> (&quads)[ROWS]) {
-    with_type<Real>(stack.type, [&](auto sample) {
-        using Pixel = decltype(sample);
-        const int count = count_within<4>(stack, at.x);
-        const bool whole = is_pack<Pixel, 4>(stack, count);
-#pragma unroll
-        for (int row = 0; row < ROWS; row++) {
-            const int64_t y = lk_min(at.y + row, stack.height - 1);
-            const Quad<Pixel> pixels =
-                read_pack<Pixel, 4>(stack, lk_stack_pixel(&stack, at.plane, y, at.x), whole, count);
-#pragma unroll
-            for (int i = 0; i < 4; i++)
-                quads[row].at[i] = pixels.at[i];
-        }
-    });
-}
-
-template <class Real>
-__global__ void __launch_bounds__(THREADS)
-    difference(Tiles tiles, lk_stack a, lk_stack b, lk_stack out) {
+__global__ void __launch_bounds__(THREADS) difference(Tiles tiles, Image a, Image b, Image out) {
     Tile at = tiles.mine();
     at.x += 4 * threadIdx.x;
     Quad<Real> results[ROWS], subtrahends[ROWS];
-    read_quads(a, at, results);
+    with_type<Real>(a.type, [&](auto sample) { read_quads<decltype(sample)>(a, at, results); });
     if (b.data) {
-        read_quads(b, at, subtrahends);
+        with_type<Real>(b.type,
+                        [&](auto sample) { read_quads<decltype(sample)>(b, at, subtrahends); });
 #pragma unroll
         for (int i = 0; i < ROWS * 4; i++)
             results[i / 4].at[i % 4] -= subtrahends[i / 4].at[i % 4];
@@ -66,23 +47,22 @@ __global__ void __launch_bounds__(THREADS)
 constexpr int SIDE = 64, TURNING_THREADS = 256;
 
 /* The place in a tile of a thread's nth pixel: neighbouring threads get neighbouring bytes. */
-__device__ int2 place(const lk_stack &stack, int n) {
+__device__ int2 place(const Image &image, int n) {
     const int near = threadIdx.x % SIDE, far = threadIdx.x / SIDE + n * (TURNING_THREADS / SIDE);
-    return lk_is_column_major(&stack) ? int2{far, near} : int2{near, far};
+    return llabs(image.pixel_stride) > llabs(image.row_stride) ? int2{far, near} : int2{near, far};
 }
 
 template <class Bits>
 __global__ void __launch_bounds__(TURNING_THREADS)
-    turning_copy(Tiles tiles, lk_stack image, lk_stack out) {
+    turning_copy(Tiles tiles, Image image, Image out) {
     constexpr int EACH = SIDE * SIDE / TURNING_THREADS,
                   PAD = sizeof(Bits) < 4 ? 4 / sizeof(Bits) : 1;
     __shared__ Bits pixels[SIDE][SIDE + PAD];
     const Tile tile = tiles.mine();
-    const auto pixel = [&](const lk_stack &stack, int2 at) {
-        const int64_t y = tile.y + at.y, x = tile.x + at.x;
-        return y < stack.height && x < stack.width
-                   ? reinterpret_cast<Bits *>(lk_stack_pixel(&stack, tile.plane, y, x))
-                   : nullptr;
+    const auto pixel = [&](const Image &of, int2 at) {
+        const int y = tile.y + at.y, x = tile.x + at.x;
+        return y < of.height && x < of.width ? reinterpret_cast<Bits *>(of.pixel(tile.plane, y, x))
+                                             : nullptr;
     };
 #pragma unroll
     for (int n = 0; n < EACH; n++) {

@@ -2,12 +2,35 @@
 #ifndef LK_OPS_STENCIL_EXTENT_H
 #define LK_OPS_STENCIL_EXTENT_H
 
+#include "core/util.h"
+
 /* The output at (y, x) reads the rows from y - top and the columns from x - left. The centre need
  * not lie inside the window. */
 typedef struct lk_extent {
     int height, width;
     int top, left;
 } lk_extent;
+
+/* Turned by half a turn about its centre. */
+LK_INLINE lk_extent lk_flipped(lk_extent extent) {
+    extent.top = extent.height - 1 - extent.top;
+    extent.left = extent.width - 1 - extent.left;
+    return extent;
+}
+
+/* At most `height` rows from row y on, and likewise columns. The centre stays where it is. */
+LK_INLINE lk_extent lk_part_of(lk_extent extent, int y, int x, int height, int width) {
+    extent.height = (int)lk_min(height, extent.height - y);
+    extent.width = (int)lk_min(width, extent.width - x);
+    extent.top -= y;
+    extent.left -= x;
+    return extent;
+}
+
+/* The size of the fewest parts of `length` that are nearly equal and at most `longest`. */
+LK_INLINE int lk_equal_part(int length, int longest) {
+    return (int)lk_divide_up(length, lk_divide_up(length, longest));
+}
 
 /* How a window's weights and the pixels under them make a result. */
 typedef enum lk_rule {

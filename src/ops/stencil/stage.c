@@ -104,37 +104,27 @@ void lk_load_row(lk_stage *stage, char *to) {
         load_runs(stage, y, row.left, row.right, to);
 }
 
-static lk_prefetch prefetch_area(const lk_plane *plane, lk_area area) {
-    area.left = lk_max(area.left, 0);
-    area.right = lk_min(area.right, plane->width);
-    area.bottom = lk_min(area.bottom, plane->height);
+static lk_prefetch prefetch_from(const lk_plane *plane, int64_t y, int64_t x) {
     const bool is_ring = plane->row_mask >= 0;
-    if (is_ring || area.top < 0 || area.top >= area.bottom || area.left >= area.right ||
-        plane->pixel_stride <= 0 || plane->pixel_stride > LK_LINE)
+    if (is_ring || y < 0 || y >= plane->height || llabs(plane->pixel_stride) > LK_LINE)
         return (lk_prefetch){0};
-    const int64_t bytes = lk_area_width(&area) * plane->pixel_stride;
-    const intptr_t before =
-        (intptr_t)lk_plane_row(plane, area.top, area.left).data + bytes - plane->row_stride;
-    return (lk_prefetch){before, before, bytes, plane->row_stride, (int)(area.bottom - area.top),
-                         0};
+    const intptr_t first = (intptr_t)lk_plane_row(plane, y, 0).data + x * plane->pixel_stride;
+    return (lk_prefetch){first, plane->row_stride, plane->pixel_stride};
 }
 
-lk_prefetch lk_prefetch_source(const lk_stage *stage, int rows) {
-    lk_area area = next_row(stage);
-    area.bottom = area.top + rows;
-    return prefetch_area(&stage->source, area);
+lk_prefetch lk_prefetch_source(const lk_stage *stage) {
+    const lk_area row = next_row(stage);
+    return prefetch_from(&stage->source, row.top, row.left);
 }
 
-lk_prefetch lk_prefetch_target(const lk_stage *stage, int rows) {
-    const lk_area area = {stage->y, stage->y + rows, stage->area.left, stage->area.right};
-    return prefetch_area(&stage->target, area);
+lk_prefetch lk_prefetch_target(const lk_stage *stage, int rows_on) {
+    return prefetch_from(&stage->target, stage->y + rows_on, stage->area.left);
 }
 
-bool lk_writes_directly(const lk_stage *stage, int64_t least_bytes) {
+bool lk_writes_directly(const lk_stage *stage) {
     const lk_row row = lk_plane_row(&stage->target, stage->y, stage->area.left);
     return row.type == stage->pass->type && lk_is_packed(row) &&
-           !(stage->target.row_stride & (row.stride - 1)) &&
-           lk_area_width(&stage->area) * row.stride >= least_bytes;
+           !(stage->target.row_stride & (row.stride - 1));
 }
 
 static int64_t tile_size(const void *pass, int64_t width) {

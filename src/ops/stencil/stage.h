@@ -79,12 +79,12 @@ static inline char *lk_next_slot(const lk_stage *stage) {
 /* Imports the next row of the source, with its borders, and counts it as loaded. */
 void lk_load_row(lk_stage *stage, char *to);
 
-/* For the rows that will be loaded next, and for those of the target that will be written. */
-lk_prefetch lk_prefetch_source(const lk_stage *stage, int rows);
-lk_prefetch lk_prefetch_target(const lk_stage *stage, int rows);
+/* For the rows that will be loaded next, and for those of the target. */
+lk_prefetch lk_prefetch_source(const lk_stage *stage);
+lk_prefetch lk_prefetch_target(const lk_stage *stage, int rows_on);
 
-/* Whether a kernel that needs this many bytes a row can write straight to the target. */
-bool lk_writes_directly(const lk_stage *stage, int64_t least_bytes);
+/* Whether a kernel can write straight to the target. */
+bool lk_writes_directly(const lk_stage *stage);
 
 /* Runs one pass over whole stacks. */
 lumik_status lk_run_pass(lumik_context *context, const lk_pass *pass, const lk_stack *image,

@@ -10,17 +10,21 @@
 namespace {
 
 /* One copy of the border rules, out of the way of the loops that seldom need them. */
-__device__ __noinline__ int64_t index_beyond(lumik_border border, int64_t index, int64_t length) {
+__device__ __noinline__ int index_beyond(lumik_border border, int index, int length) {
     return lk_border_index(border, index, length);
 }
 
-__device__ __forceinline__ int64_t source_index(lumik_border border, int64_t index,
-                                                int64_t length) {
-    if (uint64_t(index) < uint64_t(length))
+__device__ __forceinline__ int source_index(lumik_border border, int index, int length) {
+    if (unsigned(index) < unsigned(length))
         return index;
     if (border == LUMIK_BORDER_NEAREST)
         return index < 0 ? 0 : length - 1;
     return border == LUMIK_BORDER_CONSTANT ? LK_OUTSIDE : index_beyond(border, index, length);
+}
+
+/* Exact for numbers up to a block's threads, and much quicker than integer division. */
+__device__ __forceinline__ int quotient(unsigned dividend, unsigned divisor) {
+    return __fdividef(dividend + 0.5f, divisor);
 }
 
 /* A tile lies at the start of shared memory as rows of cells. A cell is made from the pixels that
@@ -38,7 +42,7 @@ struct TileLoad {
     using Pixels = Pack<Pixel, N>;
     static constexpr bool SAME_SIZE = sizeof(Pixel) == sizeof(Value);
 
-    const lk_stack image;
+    const Image &image;
     const lumik_border border;
     const Value outside;
     const TileShape tile;
@@ -46,8 +50,8 @@ struct TileLoad {
     const Convert convert;
 
     __device__ __forceinline__ void start() const {
-        const int begin = lk_clamp(-tile.at.x / N, 0, tile.columns);
-        const int end = lk_clamp((image.width - tile.at.x) / N, begin, tile.columns);
+        const int begin = clamp(-tile.at.x / N, 0, tile.columns);
+        const int end = clamp((image.width - tile.at.x) / N, begin, tile.columns);
         if (begin < end)
             load_middle(begin, end - begin);
         if (end - begin < tile.columns)
@@ -57,13 +61,13 @@ struct TileLoad {
   private:
     /* The cells whose pixels all lie between the image's sides. A thread keeps to one column. */
     __device__ __forceinline__ void load_middle(unsigned begin, unsigned count) const {
-        const int step = blockDim.x / count, first = threadIdx.x / count;
+        const int step = quotient(blockDim.x, count), first = quotient(threadIdx.x, count);
         if (first >= step)
             return;
         const int column = begin + threadIdx.x - first * count;
-        const char *origin = lk_stack_pixel(&image, tile.at.plane, 0, tile.at.x + column * N);
+        const char *origin = image.pixel(tile.at.plane, 0, tile.at.x + column * N);
         Cell *cells = shared_memory<Cell>() + column;
-        const bool whole = lk_has_aligned_rows(&image, alignof(Pixels));
+        const bool whole = is_pack<Pixel, N>(image, N);
         if (tile.at.y < 0 || tile.at.y + tile.rows > image.height)
             load_rows<false, false>(origin, cells, first, step);
         else if (!whole)
@@ -98,8 +102,8 @@ struct TileLoad {
             bool present[IN_FLIGHT];
 #pragma unroll
             for (int i = 0; i < IN_FLIGHT; i++) {
-                const int64_t wanted = tile.at.y + (row + i * step);
-                const int64_t y = INSIDE ? wanted : source_index(border, wanted, image.height);
+                const int wanted = tile.at.y + (row + i * step);
+                const int y = INSIDE ? wanted : source_index(border, wanted, image.height);
                 present[i] = INSIDE || y != LK_OUTSIDE;
                 if (present[i] && row + i * step < tile.rows)
                     pixels[i] = read_pack<Pixel, N>(image, origin + y * image.row_stride, WHOLE, N);
@@ -121,22 +125,22 @@ struct TileLoad {
     __device__ __forceinline__ void load_sides(int begin, int end) const {
         constexpr int IN_FLIGHT = 4;
         const unsigned count = tile.columns * N - (end - begin), across = min(count, blockDim.x);
-        const int step = blockDim.x / across, first = threadIdx.x / across;
+        const int step = quotient(blockDim.x, across), first = quotient(threadIdx.x, across);
 #pragma unroll 1
         for (int nth = threadIdx.x - first * across; first < step && nth < count; nth += across) {
             const int column = nth < begin ? nth : nth + end - begin;
-            const int64_t x = source_index(border, tile.at.x + column, image.width);
+            const int x = source_index(border, tile.at.x + column, image.width);
 #pragma unroll 1
             for (int row = first; row < tile.rows; row += IN_FLIGHT * step) {
                 Pixel pixels[IN_FLIGHT];
                 bool present[IN_FLIGHT];
 #pragma unroll
                 for (int i = 0; i < IN_FLIGHT; i++) {
-                    const int64_t y = source_index(
+                    const int y = source_index(
                         border, tile.at.y + min(row + i * step, tile.rows - 1), image.height);
                     present[i] = x != LK_OUTSIDE && y != LK_OUTSIDE;
                     if (present[i])
-                        pixels[i] = read_pixel<Pixel>(lk_stack_pixel(&image, tile.at.plane, y, x));
+                        pixels[i] = read_pixel<Pixel>(image.pixel(tile.at.plane, y, x));
                 }
 #pragma unroll
                 for (int i = 0; i < IN_FLIGHT; i++)
@@ -149,9 +153,8 @@ struct TileLoad {
 };
 
 template <class Pixel, int N, class Value, class Convert>
-__device__ __forceinline__ void start_tile(const lk_stack &image, lumik_border border,
-                                           Value outside, TileShape tile, bool unchanged,
-                                           Convert convert) {
+__device__ __forceinline__ void start_tile(const Image &image, lumik_border border, Value outside,
+                                           TileShape tile, bool unchanged, Convert convert) {
     TileLoad<Pixel, N, Value, Convert>{image, border, outside, tile, unchanged, convert}.start();
 }
 

@@ -23,9 +23,10 @@ typedef struct lk_weighting {
 typedef struct lk_weighted_pass {
     lk_pass pass;
     const lk_weighted_kernels *kernels;
+    void (*kernel)(const lk_weighted_rows *work);
     lk_combs row, window;
-    lk_rule rule;
     double divisor;
+    bool is_light;
 } lk_weighted_pass;
 
 /* Of the whole filter. */

@@ -3,48 +3,90 @@
 
 #define NANOSECONDS_PER_TAP_BYTE 0.006
 
+/* With more work than this a pixel, prefetching the output beats streaming it. */
+#define LIGHT_TAPS 25
+
 double lk_weighted_cost(const lk_weighting *weighting) {
     const int64_t taps = lk_window_area(&weighting->window) + lk_window_area(&weighting->row);
     return lk_memory_cost(weighting->real) +
            NANOSECONDS_PER_TAP_BYTE * (double)(taps * lk_size_of(weighting->real));
 }
 
-/* Taps `spacing` apart in the window's values make a line, and each run of taps in a line is cut
- * into combs of nearly equal length. */
-static lumik_status make_combs(lumik_context *context, const lk_weighting *weighting,
-                               const lk_window *window, int64_t spacing, int longest,
+/* A window's values, read as lines whose values lie `spacing` apart. */
+typedef struct lines {
+    const lk_window *window;
+    lk_rule rule;
+    int64_t spacing;
+} lines;
+
+static bool is_column(const lk_window *window, lk_rule rule) {
+    return rule == LK_SUM && window->extent.width == 1;
+}
+
+static bool has_tap(const lines *all, int64_t at) {
+    return at < lk_window_area(all->window) && lk_is_tap(all->window->values[at], all->rule);
+}
+
+/* How many lines from this one on have their taps in the same places. */
+static int count_like_lines(const lines *all, int64_t line) {
+    int count = 1;
+    for (; line + count < all->spacing; count++)
+        for (int64_t at = line; at < lk_window_area(all->window); at += all->spacing)
+            if (has_tap(all, at) != has_tap(all, at + count))
+                return count;
+    return count;
+}
+
+/* Makes one entry of like combs that follow one another down a column. */
+static void join_down(lk_comb *combs, int64_t *count) {
+    int64_t kept = 0;
+    for (int64_t i = 0; i < *count; i++) {
+        lk_comb *last = kept ? &combs[kept - 1] : NULL;
+        if (last && last->taps == combs[i].taps && last->y + last->count * last->taps == combs[i].y)
+            last->count++;
+        else
+            combs[kept++] = combs[i];
+    }
+    *count = kept;
+}
+
+/* Cuts each run of taps in a line into combs of nearly equal length. */
+static lumik_status make_combs(lumik_context *context, lines all, lumik_type real, int longest,
                                lk_combs *result) {
-    const int64_t area = lk_window_area(window), size = lk_size_of(weighting->real);
-    const int64_t taps = lk_count_taps(window, weighting->rule);
-    const lk_export export = lk_exporter(&lk_converters_baseline, LUMIK_F64, weighting->real);
-    lk_comb *comb;
+    const int64_t size = lk_size_of(real), taps = lk_count_taps(all.window, all.rule);
+    const int width = all.window->extent.width;
+    const lk_export export = lk_exporter(&lk_converters_baseline, LUMIK_F64, real);
+    lk_comb *combs;
     char *weight;
-    LK_SCRATCH(context, comb, taps);
+    LK_SCRATCH(context, combs, taps);
+    lk_comb *comb = combs;
     LK_SCRATCH(context, weight, taps * size);
     *result = (lk_combs){.combs = comb, .weights = weight};
-    for (int64_t line = 0; line < spacing; line++) {
-        for (int64_t at = line; at < area; at += spacing) {
-            int64_t run = 0;
-            while (at + run * spacing < area &&
-                   lk_is_tap(window->values[at + run * spacing], weighting->rule))
+    for (int line = 0, count; line < all.spacing; line += count) {
+        count = count_like_lines(&all, line);
+        for (int64_t at = line; at < lk_window_area(all.window); at += all.spacing) {
+            int run = 0;
+            while (has_tap(&all, at + run * all.spacing))
                 run++;
-            for (; run; run -= comb++->taps) {
-                const int width = window->extent.width;
+            for (; run; run -= comb->taps, at += comb->taps * all.spacing, comb++) {
                 *comb = (lk_comb){(int32_t)(at / width), (int32_t)(at % width),
-                                  (int32_t)lk_divide_up(run, lk_divide_up(run, longest))};
-                for (int tap = 0; tap < comb->taps; tap++, at += spacing, weight += size)
-                    export(weight, &window->values[at], 1);
+                                  lk_equal_part(run, longest), count};
+                for (int like = 0; like < count; like++)
+                    for (int tap = 0; tap < comb->taps; tap++, weight += size)
+                        export(weight, &all.window->values[at + like + tap * all.spacing], 1);
             }
         }
     }
-    result->count = comb - result->combs;
+    result->count = comb - combs;
+    if (all.spacing == 1 && is_column(all.window, all.rule))
+        join_down(combs, &result->count);
     return LUMIK_OK;
 }
 
 static void load_filtered_row(lk_stage *stage, const lk_weighted_pass *weighted) {
     char *slot = lk_next_slot(stage), *line = lk_spare_row(stage, stage->pass->batch);
     lk_load_row(stage, line);
-    lk_prefetch source = lk_prefetch_source(stage, 1);
+    const lk_prefetch source = lk_prefetch_source(stage);
     const int64_t early = lk_line_offset(slot);
     const int64_t count = lk_area_width(&stage->area) + early / lk_size_of(stage->pass->type);
     weighted->kernels->row(slot - early, line - early, count, &weighted->row, &source);
@@ -53,7 +95,7 @@ static void load_filtered_row(lk_stage *stage, const lk_weighted_pass *weighted)
 static int step(lk_stage *stage) {
     const lk_pass *pass = stage->pass;
     const lk_weighted_pass *weighted = (const lk_weighted_pass *)pass;
-    const int block = weighted->kernels->block;
+
     const int rows = (int)lk_min(pass->batch, stage->area.bottom - stage->y);
     const int64_t width = lk_area_width(&stage->area);
     while (lk_needs_row(stage, rows)) {
@@ -63,13 +105,13 @@ static int step(lk_stage *stage) {
             lk_load_row(stage, lk_next_slot(stage));
     }
 
-    const bool direct = lk_writes_directly(stage, block * lk_size_of(pass->type));
+    const bool direct = lk_writes_directly(stage);
     lk_weighted_rows work = {
         .combs = &weighted->window,
-        .rows = lk_window_rows(stage),
-        .count = lk_max(width, block),
+        .rows = (const char *const *)lk_window_rows(stage),
+        .count = width,
         .divisor = weighted->divisor,
-        .stream = direct && rows == pass->batch && stage->target.streamed &&
+        .stream = direct && weighted->is_light && rows == pass->batch && stage->target.streamed &&
                   stage->target.row_stride % LK_LINE == 0,
     };
     for (int i = 0; i < pass->batch; i++)
@@ -77,12 +119,10 @@ static int step(lk_stage *stage) {
                           ? lk_plane_row(&stage->target, stage->y + i, stage->area.left).data
                           : lk_spare_row(stage, i);
     if (!pass->narrow_ring)
-        work.source = lk_prefetch_source(stage, pass->batch);
-    if (!direct)
-        work.target = lk_prefetch_target(stage, rows);
-    lk_spread_prefetch(&work.source, width / block);
-    lk_spread_prefetch(&work.target, width / block);
-    weighted->kernels->window[weighted->rule](&work);
+        work.source = lk_prefetch_source(stage);
+    if (!work.stream)
+        work.target = lk_prefetch_target(stage, direct ? pass->batch : 0);
+    weighted->kernel(&work);
 
     for (int i = 0; i < rows && !direct; i++)
         lk_convert_row(pass->converters,
@@ -119,14 +159,16 @@ lumik_status lk_prepare_weighted(lumik_context *context, const lk_weighting *wei
                 .cost = lk_weighted_cost(weighting),
             },
         .kernels = kernels,
-        .rule = weighting->rule,
+        .kernel =
+            is_column(window, weighting->rule) ? kernels->column : kernels->window[weighting->rule],
         .divisor = weighting->divisor,
+        .is_light = !row->values && lk_window_area(window) <= LIGHT_TAPS,
     };
     if (row->values)
-        LK_TRY(
-            make_combs(context, weighting, row, kernels->lanes, kernels->row_longest, &pass->row));
-    return make_combs(context, weighting, window, window->extent.width, kernels->longest,
-                      &pass->window);
+        LK_TRY(make_combs(context, (lines){row, LK_SUM, kernels->lanes}, real, kernels->row_longest,
+                          &pass->row));
+    return make_combs(context, (lines){window, weighting->rule, window->extent.width}, real,
+                      kernels->longest, &pass->window);
 }
 
 lumik_status lk_weighted_on_cpu(lumik_context *context, const void *plan, const lk_stack *image,

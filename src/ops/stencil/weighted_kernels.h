@@ -10,9 +10,10 @@
 
 #define LK_MAX_BATCH 12
 
-/* The place of its first tap in the window, and the number of taps. */
+/* `count` like combs, the first at (y, x) in the window and each next one a column further;
+ * or, in a window that is one column, below the one before. */
 typedef struct lk_comb {
-    int32_t y, x, taps;
+    int32_t y, x, taps, count;
 } lk_comb;
 
 typedef struct lk_combs {
@@ -23,22 +24,23 @@ typedef struct lk_combs {
 
 typedef struct lk_weighted_rows {
     const lk_combs *combs; /* running down the columns */
-    char *const *rows;
+    const char *const *rows;
     char *out[LK_MAX_BATCH];
-    int64_t count; /* pixels a row: at least one block */
+    int64_t count; /* pixels a row */
     double divisor;
     bool stream; /* all of `out` are aligned alike, and are to pass the caches by */
     lk_prefetch source, target;
 } lk_weighted_rows;
 
 typedef struct lk_weighted_kernels {
-    int batch, block;         /* rows and columns that `window` makes at a time */
+    int batch;                /* rows that `window` makes at a time */
     int lanes;                /* the spacing of the taps in a comb for `row` */
     int longest, row_longest; /* taps in a comb */
-    void (*window[LK_MAX_NUMBER + 1])(lk_weighted_rows *work);
+    void (*window[LK_MAX_NUMBER + 1])(const lk_weighted_rows *work);
+    void (*column)(const lk_weighted_rows *work); /* a sum over a window that is one column */
     /* Sums along one row. `to` is aligned, and is written up to four vectors past `count`. */
     void (*row)(char *to, const char *from, int64_t count, const lk_combs *combs,
-                lk_prefetch *source);
+                const lk_prefetch *source);
 } lk_weighted_kernels;
 
 LK_DECLARE_TABLES(lk_weighted_kernels, lk_weighted_32);

@@ -12,15 +12,17 @@ typedef double real;
 typedef LK_PASTE(lk_vf, LK_BITS) vector;
 #define FMA LK_PASTE(lk_fma_f, LK_BITS)
 #define MAX LK_PASTE(lk_max_f, LK_BITS)
-#define LANES (LK_VECTOR_BYTES / (int64_t)sizeof(real))
+#define SIZE ((int64_t)sizeof(real))
+#define STEP ((int64_t)LK_VECTOR_BYTES)
+#define LANES (STEP / SIZE)
 
 /* The outputs, a comb's weights and one loaded vector fill the registers. */
 #if LK_REGISTERS == 32
 enum { BATCH = 8, ACROSS = 3, LONGEST = 5, ROW_VECTORS = 16, ROW_LONGEST = 5 };
 #else
-enum { BATCH = 5, ACROSS = 2, LONGEST = 4, ROW_VECTORS = 12, ROW_LONGEST = 3 };
+enum { BATCH = 5, ACROSS = 2, LONGEST = 4, ROW_VECTORS = 10, ROW_LONGEST = 5 };
 #endif
-enum { BLOCK = ACROSS * LANES, ROW_TAIL = 4 };
+enum { BLOCK = ACROSS * LANES, ROW_TAIL = 4, LONGEST_OF_ALL = 5 };
 
 LK_ALWAYS_INLINE vector splat(real value) {
     return value - (vector){0};
@@ -35,127 +37,171 @@ LK_ALWAYS_INLINE vector add_tap(lk_rule rule, vector result, vector pixels, vect
     return (vector)LK_SELECT(result != result, candidate, MAX(candidate, result));
 }
 
-/* Applies a comb to `length` outputs in a line, `across` such lines side by side. Its inputs are
- * at `offset` in each of `rows`; or, without `rows`, follow one another from `line`. */
-LK_ALWAYS_INLINE void add_comb(lk_rule rule, int taps, int length, int across, vector *results,
-                               const real *weights, char *const *rows, int64_t offset,
-                               const char *line) {
-    vector comb[LONGEST];
+typedef enum form { WINDOW, COLUMN, ROW } form;
+
+/* The outputs that a kernel holds: `across` lines of `length` vectors, side by side. A line runs
+ * down the rows, or along a ROW. */
+typedef struct shape {
+    lk_rule rule;
+    form form;
+    int length, across, longest;
+} shape;
+
+LK_ALWAYS_INLINE void add_comb(shape held, int taps, vector *results, const real *weights,
+                               const char *const *lines, int64_t offset) {
+    vector comb[LONGEST_OF_ALL];
     LK_UNROLL
     for (int tap = 0; tap < taps; tap++)
         comb[tap] = splat(weights[tap]);
     LK_UNROLL
-    for (int input = 0; input < length + taps - 1; input++) {
-        const char *from = line ? line + (int64_t)input * LK_VECTOR_BYTES : rows[input] + offset;
+    for (int input = 0; input < held.length + taps - 1; input++) {
+        const char *from = (held.form == ROW ? lines[0] + input * STEP : lines[input]) + offset;
         LK_UNROLL
-        for (int column = 0; column < across; column++) {
-            vector pixels = (vector)lk_load(from + (int64_t)column * LK_VECTOR_BYTES);
-            LK_IN_REGISTER(pixels);
+        for (int column = 0; column < held.across; column++) {
+            vector pixels = (vector)lk_load(from + column * STEP);
+            if (taps > 1 && input > 0 && input < held.length + taps - 2)
+                LK_IN_REGISTER(pixels);
             LK_UNROLL
             for (int tap = 0; tap < taps; tap++) {
-                const int at = (input - tap) * across + column;
-                if (input >= tap && input - tap < length)
-                    results[at] = add_tap(rule, results[at], pixels, comb[tap]);
+                const int at = (input - tap) * held.across + column;
+                if (input < tap || input - tap >= held.length)
+                    continue;
+                vector result = add_tap(held.rule, results[at], pixels, comb[tap]);
+                LK_IN_REGISTER(result);
+                results[at] = result;
             }
         }
     }
 }
 
-LK_ALWAYS_INLINE void add_combs(lk_rule rule, int longest, int length, int across, vector *results,
-                                const lk_combs *combs, char *const *rows, const char *line,
-                                int64_t x) {
+/* Returns the next weights. */
+LK_ALWAYS_INLINE const real *add_like_combs(shape held, int taps, vector *results,
+                                            const lk_comb *comb, const real *weights,
+                                            const char *const *rows, int64_t x) {
+    if (taps > held.longest || comb->taps != taps)
+        return weights;
+    const real *end = weights + (int64_t)comb->count * taps;
+    int64_t offset = (x + comb->x) * SIZE;
+    rows += held.form == ROW ? 0 : comb->y;
+    do {
+        add_comb(held, taps, results, weights, rows, offset);
+        if (held.form == COLUMN) {
+            rows += taps;
+            LK_OPAQUE(rows); /* or the rows that two combs share are kept, and spill */
+        } else {
+            offset += SIZE;
+        }
+        weights += taps;
+    } while (weights < end);
+    return weights;
+}
+
+LK_ALWAYS_INLINE void add_combs(shape held, vector *results, const lk_combs *combs,
+                                const char *const *rows, int64_t x) {
     LK_UNROLL
-    for (int i = 0; i < length * across; i++)
-        results[i] = splat(rule == LK_SUM ? 0 : rule == LK_MAX ? -INFINITY : NAN);
+    for (int i = 0; i < held.length * held.across; i++)
+        results[i] = splat(held.rule == LK_SUM ? 0 : held.rule == LK_MAX ? -INFINITY : NAN);
     const real *weights = combs->weights;
     for (const lk_comb *comb = combs->combs, *end = comb + combs->count; comb < end; comb++) {
-        const int64_t offset = (x + comb->x) * (int64_t)sizeof(real);
-        LK_UNROLL
-        for (int taps = longest; taps > 0; taps--) {
-            if (comb->taps == taps || taps == 1) {
-                add_comb(rule, taps, length, across, results, weights, line ? NULL : rows + comb->y,
-                         offset, line ? line + offset : NULL);
-                weights += taps;
-                break;
-            }
-        }
+        /* Spelt out, so that each length is a constant from the start. */
+        weights = add_like_combs(held, 1, results, comb, weights, rows, x);
+        weights = add_like_combs(held, 2, results, comb, weights, rows, x);
+        weights = add_like_combs(held, 3, results, comb, weights, rows, x);
+        weights = add_like_combs(held, 4, results, comb, weights, rows, x);
+        weights = add_like_combs(held, 5, results, comb, weights, rows, x);
     }
 }
 
-LK_ALWAYS_INLINE void window_block(lk_rule rule, const lk_weighted_rows *work, int64_t x) {
+/* Writes no byte twice: a plain store to a line that is also streamed stalls for long. */
+static __attribute__((noinline)) void store_part(const lk_weighted_rows *work, const real *block,
+                                                 int64_t x) {
+    const int64_t begin = lk_max(x, 0), end = lk_min(x + BLOCK, work->count);
+    for (int row = 0; row < BATCH; row++, block += BLOCK)
+        memcpy(work->out[row] + begin * SIZE, block + (begin - x), (size_t)((end - begin) * SIZE));
+}
+
+LK_ALWAYS_INLINE void window_block(lk_rule rule, form kind, const lk_weighted_rows *work,
+                                   int64_t x) {
     vector results[BATCH * ACROSS];
-    add_combs(rule, LONGEST, BATCH, ACROSS, results, work->combs, work->rows, NULL, x);
+    add_combs((shape){rule, kind, BATCH, ACROSS, LONGEST}, results, work->combs, work->rows, x);
     if (work->divisor != 1) {
         const vector divisor = splat((real)work->divisor);
         LK_UNROLL
         for (int i = 0; i < BATCH * ACROSS; i++)
             results[i] = results[i] / divisor + 0; /* never -0 */
     }
-    const int64_t offset = x * (int64_t)sizeof(real);
-    if (work->stream && !lk_line_offset(work->out[0] + offset)) {
+    const int64_t offset = x * SIZE;
+    if (x < 0 || x + BLOCK > work->count) {
+        vector block[BATCH * ACROSS];
         LK_UNROLL
         for (int i = 0; i < BATCH * ACROSS; i++)
-            lk_stream((vector *)(work->out[i / ACROSS] + offset) + i % ACROSS, (lk_vu8)results[i]);
+            block[i] = results[i];
+        store_part(work, (const real *)block, x);
+    } else if (work->stream) {
+        LK_UNROLL
+        for (int i = 0; i < BATCH * ACROSS; i++)
+            lk_stream(work->out[i / ACROSS] + offset + i % ACROSS * STEP, (lk_vu8)results[i]);
     } else {
         LK_UNROLL
         for (int i = 0; i < BATCH * ACROSS; i++)
-            lk_store(work->out[i / ACROSS] + offset + (int64_t)(i % ACROSS) * LK_VECTOR_BYTES,
-                     (lk_vu8)results[i]);
+            lk_store(work->out[i / ACROSS] + offset + i % ACROSS * STEP, (lk_vu8)results[i]);
     }
 }
 
-/* Blocks overlap at both ends of the row: to reach the output's alignment, and to stop with it. */
-LK_ALWAYS_INLINE void window(lk_rule rule, lk_weighted_rows *work) {
-    const int64_t last = work->count - BLOCK;
-    int64_t next = BLOCK - lk_line_offset(work->out[0]) / (int64_t)sizeof(real) % BLOCK;
-    for (int64_t x = 0;; x = lk_min(next, last), next += BLOCK) {
-        lk_prefetch_some(&work->source);
-        lk_prefetch_some(&work->target);
-        window_block(rule, work, x);
-        if (x == last)
-            break;
+/* Blocks start on the output's cache lines. */
+LK_ALWAYS_INLINE void window(lk_rule rule, form kind, const lk_weighted_rows *work) {
+    for (int64_t x = -lk_line_offset(work->out[0]) / SIZE; x < work->count; x += BLOCK) {
+        lk_prefetch_at(&work->source, x, BATCH, BLOCK * SIZE);
+        lk_prefetch_at(&work->target, x, BATCH, BLOCK * SIZE);
+        window_block(rule, kind, work, x);
     }
 }
 
-static void window_sum(lk_weighted_rows *work) {
-    window(LK_SUM, work);
+static void window_sum(const lk_weighted_rows *work) {
+    window(LK_SUM, WINDOW, work);
 }
 
-static void window_max(lk_weighted_rows *work) {
-    window(LK_MAX, work);
+static void column_sum(const lk_weighted_rows *work) {
+    window(LK_SUM, COLUMN, work);
 }
 
-static void window_max_number(lk_weighted_rows *work) {
-    window(LK_MAX_NUMBER, work);
+static void window_max(const lk_weighted_rows *work) {
+    window(LK_MAX, WINDOW, work);
+}
+
+static void window_max_number(const lk_weighted_rows *work) {
+    window(LK_MAX_NUMBER, WINDOW, work);
 }
 
 LK_ALWAYS_INLINE void row_block(int length, char *to, const char *from, int64_t x,
-                                const lk_combs *combs) {
+                                const lk_combs *combs, const lk_prefetch *source) {
+    lk_prefetch_at(source, x, 1, length * STEP);
     vector results[ROW_VECTORS];
-    add_combs(LK_SUM, ROW_LONGEST, length, 1, results, combs, NULL, from, x);
+    add_combs((shape){LK_SUM, ROW, length, 1, ROW_LONGEST}, results, combs, &from, x);
     LK_UNROLL
     for (int i = 0; i < length; i++)
         lk_store((real *)to + x + i * LANES, (lk_vu8)results[i]);
 }
 
-__attribute__((nonnull)) static void row_sum(char *to, const char *from, int64_t count,
-                                             const lk_combs *combs, lk_prefetch *source) {
+static void row_sum(char *to, const char *from, int64_t count, const lk_combs *combs,
+                    const lk_prefetch *source) {
     int64_t x = 0;
-    lk_spread_prefetch(source, count / (ROW_VECTORS * LANES));
+
     for (; count - x > (ROW_VECTORS - ROW_TAIL) * LANES; x += ROW_VECTORS * LANES) {
-        lk_prefetch_some(source);
-        row_block(ROW_VECTORS, to, from, x, combs);
+
+        row_block(ROW_VECTORS, to, from, x, combs, source);
     }
     for (; x < count; x += ROW_TAIL * LANES)
-        row_block(ROW_TAIL, to, from, x, combs);
+        row_block(ROW_TAIL, to, from, x, combs, source);
 }
 
 const lk_weighted_kernels LK_TABLE(LK_PASTE(lk_weighted_, LK_BITS)) = {
     .batch = BATCH,
-    .block = BLOCK,
+
     .lanes = LANES,
     .longest = LONGEST,
     .row_longest = ROW_LONGEST,
     .window = {[LK_SUM] = window_sum, [LK_MAX] = window_max, [LK_MAX_NUMBER] = window_max_number},
+    .column = column_sum,
     .row = row_sum,
 };

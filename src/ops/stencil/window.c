@@ -5,61 +5,56 @@
 
 #include "ops/driver/copy.h"
 
-lumik_status lk_read_window(lumik_context *context, const char *name, const lumik_view *view,
-                            lk_window *window) {
-    const int height = view->rank > 1 ? (int)view->shape[0] : 1;
-    const int width = (int)view->shape[view->rank - 1];
-    window->extent = (lk_extent){height, width, height / 2, width / 2};
-    LK_TRY(lk_read_doubles(context, name, view, &window->values));
-    for (int64_t i = 0; i < lk_window_area(window); i++)
-        if (!isfinite(window->values[i]))
+lumik_status lk_read_finite_row(lumik_context *context, const char *name, const lk_plane *plane,
+                                int64_t y, double *values) {
+    lk_convert_row(LK_PICK_TABLE(lk_converters, context->isa), lk_packed_row(values, LUMIK_F64),
+                   lk_plane_row(plane, y, 0), plane->width);
+    for (int64_t x = 0; x < plane->width; x++)
+        if (!isfinite(values[x]))
             return LK_FAIL(context, LUMIK_ERROR_ARGUMENT,
                            "%s is %g in row %" PRId64 ", column %" PRId64 ", but must be finite",
-                           name, window->values[i], i / width, i % width);
+                           name, values[x], y, x);
     return LUMIK_OK;
 }
 
-lumik_status lk_read_footprint(lumik_context *context, const lumik_view *view, lk_window *window) {
-    LK_TRY(lk_read_window(context, "footprint", view, window));
-    for (int64_t i = 0; i < lk_window_area(window); i++)
-        window->values[i] = window->values[i] != 0;
-    if (!lk_count_taps(window, LK_SUM))
-        return LK_FAIL(context, LUMIK_ERROR_ARGUMENT,
-                       "footprint is empty, but must have a pixel that is not zero");
+lumik_status lk_read_window(lumik_context *context, const char *name, const lumik_view *view,
+                            lk_window *window) {
+    lk_plane plane;
+    LK_TRY(lk_host_plane(context, name, view, &plane));
+    window->extent = lk_centred_extent(&plane);
+    LK_SCRATCH(context, window->values, lk_window_area(window));
+    for (int64_t y = 0; y < plane.height; y++)
+        LK_TRY(lk_read_finite_row(context, name, &plane, y, window->values + y * plane.width));
     return LUMIK_OK;
 }
 
-void lk_flip_window(lk_window *window) {
-    double *values = window->values;
-    for (int64_t i = 0, j = lk_window_area(window) - 1; i < j; i++, j--) {
-        const double value = values[i];
-        values[i] = values[j];
-        values[j] = value;
-    }
-    lk_extent *extent = &window->extent;
-    extent->top = extent->height - 1 - extent->top;
-    extent->left = extent->width - 1 - extent->left;
+lumik_status lk_flip_window(lumik_context *context, lk_window *window) {
+    const double *value = window->values;
+    LK_SCRATCH(context, window->values, lk_window_area(window));
+    for (int64_t i = lk_window_area(window) - 1; i >= 0; i--)
+        window->values[i] = *value++;
+    window->extent = lk_flipped(window->extent);
+    return LUMIK_OK;
 }
 
-static bool has_tap(const double *values, int64_t stride, int count, lk_rule rule) {
+static bool has_tap(const double *values, int64_t stride, int count) {
     for (int i = 0; i < count; i++)
-        if (lk_is_tap(values[i * stride], rule))
+        if (values[i * stride] != 0)
             return true;
     return false;
 }
 
-void lk_trim_window(lk_window *window, lk_rule rule) {
+void lk_trim_window(lk_window *window) {
     lk_extent *extent = &window->extent;
     const int64_t pitch = extent->width;
     const double *first = window->values;
-    while (extent->height > 1 && !has_tap(first, 1, extent->width, rule))
+    while (extent->height > 1 && !has_tap(first, 1, extent->width))
         first += pitch, extent->height--, extent->top--;
-    while (extent->height > 1 &&
-           !has_tap(first + (extent->height - 1) * pitch, 1, extent->width, rule))
+    while (extent->height > 1 && !has_tap(first + (extent->height - 1) * pitch, 1, extent->width))
         extent->height--;
-    while (extent->width > 1 && !has_tap(first, pitch, extent->height, rule))
+    while (extent->width > 1 && !has_tap(first, pitch, extent->height))
         first++, extent->width--, extent->left--;
-    while (extent->width > 1 && !has_tap(first + extent->width - 1, pitch, extent->height, rule))
+    while (extent->width > 1 && !has_tap(first + extent->width - 1, pitch, extent->height))
         extent->width--;
     for (int64_t y = 0; y < extent->height; y++)
         memmove(window->values + y * extent->width, first + y * pitch,

@@ -1,10 +1,11 @@
-/* A kernel, footprint or structure, read into scratch memory. */
+/* A kernel or structure, read into scratch memory. */
 #ifndef LK_OPS_STENCIL_WINDOW_H
 #define LK_OPS_STENCIL_WINDOW_H
 
 #include <math.h>
 
 #include "core/view.h"
+#include "ops/driver/tiles.h"
 #include "ops/stencil/extent.h"
 
 typedef struct lk_window {
@@ -16,16 +17,22 @@ typedef struct lk_window {
 lumik_status lk_read_window(lumik_context *context, const char *name, const lumik_view *view,
                             lk_window *window);
 
-/* The same, as ones and zeros. Refuses a footprint with no ones. */
-lumik_status lk_read_footprint(lumik_context *context, const lumik_view *view, lk_window *window);
+/* One row of such a view, as doubles. */
+lumik_status lk_read_finite_row(lumik_context *context, const char *name, const lk_plane *plane,
+                                int64_t y, double *values);
 
-/* Turns the window by half a turn about its centre. */
-void lk_flip_window(lk_window *window);
+/* Turns the window by half a turn about its centre, into new scratch. */
+lumik_status lk_flip_window(lumik_context *context, lk_window *window);
 
-/* Drops the outer rows and columns that have no tap, but leaves one value at least. */
-void lk_trim_window(lk_window *window, lk_rule rule);
+/* Drops the outer rows and columns that are all zero, but leaves one value at least. */
+void lk_trim_window(lk_window *window);
 
 int64_t lk_count_taps(const lk_window *window, lk_rule rule);
+
+static inline lk_extent lk_centred_extent(const lk_plane *plane) {
+    const int height = (int)plane->height, width = (int)plane->width;
+    return (lk_extent){height, width, height / 2, width / 2};
+}
 
 static inline bool lk_is_tap(double weight, lk_rule rule) {
     return rule == LK_SUM ? weight != 0 : !isnan(weight);
