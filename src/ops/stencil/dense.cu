@@ -4,18 +4,16 @@
 
 #include "ops/stencil/weighted.cuh"
 
-#ifndef DENSE_WARPS
-#define DENSE_WARPS 4
-#endif
-#ifndef DENSE_BLOCKS
-#define DENSE_BLOCKS 6
-#endif
-
 namespace {
 
-constexpr int ROWS = 4, BLOCKS = 2, ACROSS = WARP / BLOCKS, THREADS = DENSE_WARPS * WARP;
+constexpr int ROWS = 4, BLOCKS = 2, ACROSS = WARP / BLOCKS, THREADS = 4 * WARP;
 constexpr int TILE_WIDTH = 4 * WARP, TILE_HEIGHT = ROWS * THREADS / ACROSS;
-constexpr int CHUNK = LK_WEIGHT_CHUNK, LARGEST_UNROLLED_REACH = 7;
+constexpr int CHUNK = LK_WEIGHT_CHUNK, LARGEST_NARROW_REACH = 3, LARGEST_UNROLLED_REACH = 7;
+
+/* A narrow sum is centred and has no gaps. It waits for memory, so it takes its weights from the
+ * arguments, which costs no registers. The others are bound by instructions, and fetch four weights
+ * at a time from shared memory. */
+enum class Form { NARROW_SUM, SUM, MAXIMUM };
 
 enum class Taps { ALL, NOT_ZERO, MAXIMUM };
 
@@ -24,7 +22,29 @@ __host__ __device__ int tile_pitch(int weight_pitch) {
     return (TILE_WIDTH + weight_pitch) / 4;
 }
 
+__host__ __device__ int tile_quads(const lk_gpu_weighting &work) {
+    return (TILE_HEIGHT + work.extent.height - 1) * tile_pitch(work.pitch);
+}
+
+__host__ __device__ bool is_centred_sum(const lk_gpu_weighting &work, int largest_reach) {
+    return work.rule == LK_SUM && !work.skips_zeros && work.extent.left <= largest_reach &&
+           work.extent.width == 2 * work.extent.left + 1;
+}
+
 template <class Real>
+__device__ __forceinline__ Quad<Real> *shared_weights(const lk_gpu_weighting &work) {
+    return shared_memory<Quad<Real>>() + tile_quads(work);
+}
+
+template <class Real>
+__device__ __forceinline__ void share_weights(const lk_gpu_weighting &work) {
+    double *words = reinterpret_cast<double *>(shared_weights<Real>(work));
+    const int count = work.extent.height * work.pitch * sizeof(Real) / sizeof(double);
+    for (int i = threadIdx.x; i < count; i += THREADS)
+        words[i] = work.weights.f64[i];
+}
+
+template <class Real, Form FORM>
 struct Results {
     Quad<Real> blocks[BLOCKS][ROWS];
 
@@ -51,10 +71,13 @@ struct Results {
             for (int row = 0; row < ROWS; row++) {
                 if (unsigned(y - row) >= unsigned(work.extent.height))
                     continue;
-                const int weights = (y - row) * work.pitch + first;
+                const unsigned at = (y - row) * work.pitch + first;
+                const Quad<Real> *weights = shared_weights<Real>(work) + at / 4;
 #pragma unroll
                 for (int x = BEGIN; x < END; x++)
-                    add_tap<KIND>(row, pixels, x, weight_at<Real>(work, weights, x));
+                    add_tap<KIND>(row, pixels, x,
+                                  FORM == Form::NARROW_SUM ? weight_at<Real>(work, at, x)
+                                                           : weights[x / 4].at[x % 4]);
             }
         }
     }
@@ -73,49 +96,52 @@ struct Results {
         }
     }
 
-    /* Centred rows of up to 2 * REACH + 1 taps, with no padding to step over at run time. */
-    template <int REACH>
+    /* Centred rows of 2 * REACH + 1 taps, or of fewer down to 2 * LEAST + 1, with no padding to
+     * step over at run time. */
+    template <int REACH, int LEAST>
     __device__ __forceinline__ void add_centred(const lk_gpu_weighting &work,
                                                 const Quad<Real> *tile) {
         constexpr int LEAD = -REACH & 3;
         if (work.extent.left == REACH)
             add<Taps::ALL, LEAD, LEAD + 2 * REACH + 1>(work, tile, 0);
-        else if constexpr (REACH > 0)
-            add_centred<REACH - 1>(work, tile);
+        else if constexpr (REACH > LEAST)
+            add_centred<REACH - 1, LEAST>(work, tile);
     }
 
-    template <bool IS_SUM>
     __device__ __forceinline__ void add_all(const lk_gpu_weighting &work, const Quad<Real> *tile) {
-        const bool is_plain = IS_SUM && !work.skips_zeros;
-        const int reach = work.extent.left, end = work.lead + work.extent.width;
-        if (is_plain && work.extent.width == 2 * reach + 1 && reach <= LARGEST_UNROLLED_REACH)
-            return add_centred<LARGEST_UNROLLED_REACH>(work, tile);
+        if (FORM == Form::NARROW_SUM)
+            return add_centred<LARGEST_NARROW_REACH, 0>(work, tile);
+        if (FORM == Form::SUM && is_centred_sum(work, LARGEST_UNROLLED_REACH))
+            return add_centred<LARGEST_UNROLLED_REACH, LARGEST_NARROW_REACH + 1>(work, tile);
+        const int end = work.lead + work.extent.width;
         for (int x = 0; x < end; x += CHUNK) {
-            if (is_plain && x >= work.lead && x + CHUNK <= end)
+            if (FORM == Form::SUM && !work.skips_zeros && x >= work.lead && x + CHUNK <= end)
                 add<Taps::ALL, 0, CHUNK>(work, tile, x);
             else
-                add<IS_SUM ? Taps::NOT_ZERO : Taps::MAXIMUM, 0, CHUNK>(work, tile, x);
+                add<FORM == Form::SUM ? Taps::NOT_ZERO : Taps::MAXIMUM, 0, CHUNK>(work, tile, x);
         }
     }
 };
 
-template <class Real, class Pixel, bool IS_SUM>
-__global__ void __launch_bounds__(THREADS, sizeof(Real) == 4 ? DENSE_BLOCKS : 2)
+template <class Real, class Pixel, Form FORM>
+__global__ void __launch_bounds__(THREADS, sizeof(Real) == 8 ? 2 : FORM == Form::NARROW_SUM ? 6 : 5)
     dense(Tiles tiles, Image image, Image earlier, Image out,
           const __grid_constant__ lk_gpu_weighting work) {
+    constexpr bool IS_SUM = FORM != Form::MAXIMUM;
     const Tile tile = tiles.mine();
     start_real_tile<Real, Pixel>(image, work, IS_SUM ? 1 : work.sign, tile,
                                  min(TILE_HEIGHT, out.height - tile.y) + work.extent.height - 1,
                                  min(TILE_WIDTH, out.width - tile.x) + work.lead +
                                      work.extent.width - 1,
                                  tile_pitch(work.pitch));
+    if (FORM != Form::NARROW_SUM)
+        share_weights<Real>(work);
     await_tile();
 
     const int column = threadIdx.x % ACROSS, row = threadIdx.x / ACROSS * ROWS;
-    Results<Real> results;
+    Results<Real, FORM> results;
     results.each([](Real &result) { result = IS_SUM ? 0 : NAN; });
-    results.template add_all<IS_SUM>(work, shared_memory<Quad<Real>>() +
-                                               row * tile_pitch(work.pitch) + column);
+    results.add_all(work, shared_memory<Quad<Real>>() + row * tile_pitch(work.pitch) + column);
 
     const auto place = [&](int block) {
         return Tile{tile.plane, tile.y + row, tile.x + 4 * (column + block * ACROSS)};
@@ -143,31 +169,30 @@ __global__ void __launch_bounds__(THREADS, sizeof(Real) == 4 ? DENSE_BLOCKS : 2)
     });
 }
 
-int row_bytes(lumik_type real, int weight_pitch) {
-    return tile_pitch(weight_pitch) * 4 * lk_size_of(real);
-}
-
 } // namespace
 
 int lk_tallest_dense(const lk_gpu *gpu, lumik_type real, int width) {
     /* Larger tiles would leave too few blocks to hide their loading. */
-    const int budget = lk_max(gpu->shared_bytes / 3, 64 << 10),
-              pitch = lk_round_up(width + 3, CHUNK);
-    return lk_min(budget / row_bytes(real, pitch) - TILE_HEIGHT + 1,
-                  LK_WEIGHT_BYTES / lk_size_of(real) / pitch);
+    const int budget = lk_max(gpu->shared_bytes / 3, 64 << 10) - LK_WEIGHT_BYTES;
+    const int pitch = lk_round_up(width + 3, CHUNK), size = lk_size_of(real);
+    return lk_min(budget / (tile_pitch(pitch) * 4 * size) - TILE_HEIGHT + 1,
+                  LK_WEIGHT_BYTES / size / pitch);
 }
 
 cudaError_t lk_launch_dense(const lk_gpu *gpu, const lk_stack *image, const lk_stack *earlier,
                             const lk_stack *out, const lk_gpu_weighting *work) {
+    const int reals = 4 * tile_quads(*work) + work->extent.height * work->pitch;
     const auto run = [&](auto kernel) {
         return launch(kernel, gpu, Tiles(*out, TILE_HEIGHT, TILE_WIDTH), THREADS,
-                      (TILE_HEIGHT + work->extent.height - 1) * row_bytes(work->real, work->pitch),
-                      *image, *earlier, *out, *work);
+                      reals * lk_size_of(work->real), *image, *earlier, *out, *work);
     };
     if (work->rule != LK_SUM)
-        return run(work->real == LUMIK_F32 ? dense<float, float, false>
-                                           : dense<double, double, false>);
+        return run(work->real == LUMIK_F32 ? dense<float, float, Form::MAXIMUM>
+                                           : dense<double, double, Form::MAXIMUM>);
     return with_sum_types(work->real, image->type, [&](auto real, auto pixel) {
-        return run(dense<decltype(real), decltype(pixel), true>);
+        using Real = decltype(real);
+        using Pixel = decltype(pixel);
+        return run(is_centred_sum(*work, LARGEST_NARROW_REACH) ? dense<Real, Pixel, Form::NARROW_SUM>
+                                                               : dense<Real, Pixel, Form::SUM>);
     });
 }

@@ -3,20 +3,10 @@
  * again a sum along a line of shared memory. Either way a thread makes RUN results in a line. */
 #include "ops/stencil/weighted.cuh"
 
-#ifndef SEP_STRIP
-#define SEP_STRIP 64
-#endif
-#ifndef SEP_BLOCKS
-#define SEP_BLOCKS 5
-#endif
-#ifndef SEP_BAND
-#define SEP_BAND 16
-#endif
-
 namespace {
 
-constexpr int RUN = 16, STEP = WARP, STRIP = SEP_STRIP, THREADS = STEP * STRIP / RUN;
-constexpr int MOST_BLOCKS = SEP_BLOCKS;
+constexpr int RUN = 16, STEP = WARP, STRIP = 64, THREADS = STEP * STRIP / RUN;
+constexpr int MOST_BLOCKS = 5, LAGS_PER_BAND = 16;
 
 /* Shared memory, in quads: the tile, room to read past its end, and the ring. Odd pitches put the
  * lines of neighbouring threads in different banks. */
@@ -149,7 +139,7 @@ int band_height(const lk_gpu *gpu, const lk_stack &out, const lk_gpu_weighting &
         gpu->multiprocessors * lk_clamp(gpu->shared_bytes / shared_bytes(work), 1, MOST_BLOCKS);
     const int64_t strips = out.planes * lk_divide_up(out.width, STRIP);
     const int64_t wanted =
-        strips * lk_divide_up(out.height, SEP_BAND * lk_max(Layout(work).lag, RUN));
+        strips * lk_divide_up(out.height, LAGS_PER_BAND * lk_max(Layout(work).lag, RUN));
     const int64_t bands = lk_max(1, lk_round_up(wanted, resident) / strips);
     return lk_round_up(lk_divide_up(out.height, bands), RUN);
 }

@@ -5,8 +5,7 @@
 #include "cuda/gpu.h"
 #include "ops/stencil/extent.h"
 
-/* Weights travel as the kernel's arguments. From there a multiply-add gets them without reading a
- * third register, which would often stall it. */
+/* Weights travel as the kernel's arguments, which hold 4 KiB, and so need no transfer. */
 #define LK_WEIGHT_BYTES 3712
 
 /* Rows of weights are padded to a multiple of this with values that are no taps. */
