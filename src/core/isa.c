@@ -34,3 +34,21 @@ bool lk_choose_isa(const char *cap, lk_isa *isa) {
 const char *lk_isa_name(lk_isa isa) {
     return names[isa];
 }
+
+#if defined(__x86_64__)
+/* A core of the Skylake servers keeps too few streaming stores in flight. */
+bool lk_streaming_pays(void) {
+    return !__builtin_cpu_is("skylake-avx512") && !__builtin_cpu_is("cascadelake") &&
+           !__builtin_cpu_is("cooperlake");
+}
+
+void lk_stream_fence(void) {
+    __builtin_ia32_sfence();
+}
+#else
+bool lk_streaming_pays(void) {
+    return false;
+}
+
+void lk_stream_fence(void) {}
+#endif

@@ -13,6 +13,12 @@ bool lk_choose_isa(const char *cap, lk_isa *isa);
 
 const char *lk_isa_name(lk_isa isa);
 
+/* Whether stores that pass the caches by write a large image faster than plain ones. */
+bool lk_streaming_pays(void);
+
+/* Makes such stores visible to other threads. */
+void lk_stream_fence(void);
+
 #if defined(__x86_64__)
 #define LK_DECLARE_TABLES(type, name) extern const type name##_baseline, name##_avx2, name##_avx512
 #define LK_PICK_TABLE(name, isa)                                                                   \

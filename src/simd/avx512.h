@@ -43,8 +43,4 @@ LK_ALWAYS_INLINE void lk_stream(void *to, lk_vu8 vector) {
     _mm512_stream_si512(to, (__m512i)vector);
 }
 
-LK_ALWAYS_INLINE void lk_stream_fence(void) {
-    _mm_sfence();
-}
-
 #endif

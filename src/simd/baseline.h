@@ -41,6 +41,4 @@ LK_ALWAYS_INLINE void lk_stream(void *to, lk_vu8 vector) {
     lk_store(to, vector);
 }
 
-LK_ALWAYS_INLINE void lk_stream_fence(void) {}
-
 #endif

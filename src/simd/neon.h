@@ -43,6 +43,4 @@ LK_ALWAYS_INLINE void lk_stream(void *to, lk_vu8 vector) {
     lk_store(to, vector); /* Arm cores notice whole-line writes by themselves */
 }
 
-LK_ALWAYS_INLINE void lk_stream_fence(void) {}
-
 #endif

@@ -31,7 +31,7 @@ lk_plane lk_plane_of(const lk_stack *stack, int64_t index) {
         .row_stride = stack->row_stride,
         .pixel_stride = stack->pixel_stride,
         .row_mask = -1,
-        .streamed = lk_stack_pixels(stack) * lk_size_of(stack->type) >= STREAMED_BYTES,
+        .streamed = lk_stack_pixels(stack) * lk_size_of(stack->type) >= STREAMED_BYTES && lk_streaming_pays(),
     };
 }
 
@@ -51,6 +51,7 @@ static void run_tile(const void *shared, int64_t item, lk_worker *worker) {
         .pixels_per_report = (int64_t)(NANOSECONDS_PER_REPORT / tiles->tiling->cost),
     };
     tiles->tiling->run(tiles->tiling->plan, &tile);
+    lk_stream_fence();
 }
 
 static int64_t memory_size(const lk_tiling *tiling, int64_t width) {

@@ -94,7 +94,7 @@ LK_ALWAYS_INLINE void put_lines(output kind, int count, stretch *part) {
     while (end - to >= BLOCK * STEP) {
         /* Half a block at a time, as there are mostly two sweeps or more. */
         if (ahead < part->ahead_end) {
-            lk_prefetch_at(&(lk_prefetch){.first = ahead}, 0, 1, BLOCK * STEP / 2);
+            lk_prefetch_bytes(ahead, BLOCK * STEP / 2);
             ahead += BLOCK * STEP / 2;
         }
         put(kind, BLOCK, count, &to, operands, keys);

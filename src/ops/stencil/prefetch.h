@@ -5,20 +5,28 @@
 
 #include "core/util.h"
 
-/* The address is an integer, as fetches may pass the end of the image. 0 fetches nothing. */
+/* The address is an integer, as fetches may pass the end of the image. All zero fetches nothing. */
 typedef struct lk_prefetch {
     intptr_t first;
     int64_t row_stride, pixel_stride;
 } lk_prefetch;
 
-/* `bytes` bytes from column x on, in each of `rows` rows. */
-LK_ALWAYS_INLINE void lk_prefetch_at(const lk_prefetch *ahead, int64_t x, int rows, int64_t bytes) {
-    if (!ahead->first)
-        return;
-    intptr_t address = ahead->first + x * ahead->pixel_stride;
-    for (int row = 0; row < rows; row++, address += ahead->row_stride)
-        for (int64_t at = 0; at < bytes; at += LK_LINE)
-            __builtin_prefetch((const void *)(address + at), 0, 2);
+LK_ALWAYS_INLINE void lk_prefetch_bytes(intptr_t address, int64_t bytes) {
+    for (int64_t at = 0; at < bytes; at += LK_LINE)
+        __builtin_prefetch((const void *)(address + at), 0, 2);
+}
+
+/* The same rows from column x on. */
+LK_ALWAYS_INLINE lk_prefetch lk_prefetch_from(lk_prefetch rows, int64_t x) {
+    rows.first += x * rows.pixel_stride;
+    return rows;
+}
+
+/* Fetches the start of the first row, and moves on to the next. */
+LK_ALWAYS_INLINE void lk_prefetch_row(lk_prefetch *rows, int64_t bytes) {
+    if (rows->first)
+        lk_prefetch_bytes(rows->first, bytes);
+    rows->first += rows->row_stride;
 }
 
 #endif

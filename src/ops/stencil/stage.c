@@ -104,7 +104,7 @@ void lk_load_row(lk_stage *stage, char *to) {
         load_runs(stage, y, row.left, row.right, to);
 }
 
-static lk_prefetch prefetch_from(const lk_plane *plane, int64_t y, int64_t x) {
+static lk_prefetch prefetch_plane(const lk_plane *plane, int64_t y, int64_t x) {
     const bool is_ring = plane->row_mask >= 0;
     if (is_ring || y < 0 || y >= plane->height || llabs(plane->pixel_stride) > LK_LINE)
         return (lk_prefetch){0};
@@ -114,11 +114,11 @@ static lk_prefetch prefetch_from(const lk_plane *plane, int64_t y, int64_t x) {
 
 lk_prefetch lk_prefetch_source(const lk_stage *stage) {
     const lk_area row = next_row(stage);
-    return prefetch_from(&stage->source, row.top, row.left);
+    return prefetch_plane(&stage->source, row.top, row.left);
 }
 
 lk_prefetch lk_prefetch_target(const lk_stage *stage, int rows_on) {
-    return prefetch_from(&stage->target, stage->y + rows_on, stage->area.left);
+    return prefetch_plane(&stage->target, stage->y + rows_on, stage->area.left);
 }
 
 bool lk_writes_directly(const lk_stage *stage) {

@@ -24,6 +24,9 @@ enum { BATCH = 5, ACROSS = 2, LONGEST = 4, ROW_VECTORS = 10, ROW_LONGEST = 5 };
 #endif
 enum { BLOCK = ACROSS * LANES, ROW_TAIL = 4, LONGEST_OF_ALL = 5 };
 
+/* All of a wide block's prefetches at once would fill the core's miss buffers, and stall it. */
+enum { FETCHES_BETWEEN_COMBS = ACROSS * STEP > LK_LINE };
+
 LK_ALWAYS_INLINE vector splat(real value) {
     return value - (vector){0};
 }
@@ -35,6 +38,18 @@ LK_ALWAYS_INLINE vector add_tap(lk_rule rule, vector result, vector pixels, vect
     if (rule == LK_MAX)
         return MAX(candidate, result);
     return (vector)LK_SELECT(result != result, candidate, MAX(candidate, result));
+}
+
+/* What a block has still to prefetch, of the source and of the target. */
+typedef struct fetches {
+    lk_prefetch source, target;
+    int rows;
+} fetches;
+
+LK_ALWAYS_INLINE void fetch_row(fetches *ahead) {
+    lk_prefetch_row(&ahead->source, BLOCK * SIZE);
+    lk_prefetch_row(&ahead->target, BLOCK * SIZE);
+    ahead->rows--;
 }
 
 typedef enum form { WINDOW, COLUMN, ROW } form;
@@ -77,13 +92,15 @@ LK_ALWAYS_INLINE void add_comb(shape held, int taps, vector *results, const real
 /* Returns the next weights. */
 LK_ALWAYS_INLINE const real *add_like_combs(shape held, int taps, vector *results,
                                             const lk_comb *comb, const real *weights,
-                                            const char *const *rows, int64_t x) {
+                                            const char *const *rows, int64_t x, fetches *ahead) {
     if (taps > held.longest || comb->taps != taps)
         return weights;
     const real *end = weights + (int64_t)comb->count * taps;
     int64_t offset = (x + comb->x) * SIZE;
     rows += held.form == ROW ? 0 : comb->y;
     do {
+        if (ahead->rows)
+            fetch_row(ahead);
         add_comb(held, taps, results, weights, rows, offset);
         if (held.form == COLUMN) {
             rows += taps;
@@ -97,18 +114,18 @@ LK_ALWAYS_INLINE const real *add_like_combs(shape held, int taps, vector *result
 }
 
 LK_ALWAYS_INLINE void add_combs(shape held, vector *results, const lk_combs *combs,
-                                const char *const *rows, int64_t x) {
+                                const char *const *rows, int64_t x, fetches *ahead) {
     LK_UNROLL
     for (int i = 0; i < held.length * held.across; i++)
         results[i] = splat(held.rule == LK_SUM ? 0 : held.rule == LK_MAX ? -INFINITY : NAN);
     const real *weights = combs->weights;
     for (const lk_comb *comb = combs->combs, *end = comb + combs->count; comb < end; comb++) {
         /* Spelt out, so that each length is a constant from the start. */
-        weights = add_like_combs(held, 1, results, comb, weights, rows, x);
-        weights = add_like_combs(held, 2, results, comb, weights, rows, x);
-        weights = add_like_combs(held, 3, results, comb, weights, rows, x);
-        weights = add_like_combs(held, 4, results, comb, weights, rows, x);
-        weights = add_like_combs(held, 5, results, comb, weights, rows, x);
+        weights = add_like_combs(held, 1, results, comb, weights, rows, x, ahead);
+        weights = add_like_combs(held, 2, results, comb, weights, rows, x, ahead);
+        weights = add_like_combs(held, 3, results, comb, weights, rows, x, ahead);
+        weights = add_like_combs(held, 4, results, comb, weights, rows, x, ahead);
+        weights = add_like_combs(held, 5, results, comb, weights, rows, x, ahead);
     }
 }
 
@@ -123,7 +140,12 @@ static __attribute__((noinline)) void store_part(const lk_weighted_rows *work, c
 LK_ALWAYS_INLINE void window_block(lk_rule rule, form kind, const lk_weighted_rows *work,
                                    int64_t x) {
     vector results[BATCH * ACROSS];
-    add_combs((shape){rule, kind, BATCH, ACROSS, LONGEST}, results, work->combs, work->rows, x);
+    fetches ahead = {lk_prefetch_from(work->source, x), lk_prefetch_from(work->target, x), BATCH};
+    while (!FETCHES_BETWEEN_COMBS && ahead.rows)
+        fetch_row(&ahead);
+    add_combs((shape){rule, kind, BATCH, ACROSS, LONGEST}, results, work->combs, work->rows, x, &ahead);
+    while (ahead.rows)
+        fetch_row(&ahead);
     if (work->divisor != 1) {
         const vector divisor = splat((real)work->divisor);
         LK_UNROLL
@@ -150,11 +172,8 @@ LK_ALWAYS_INLINE void window_block(lk_rule rule, form kind, const lk_weighted_ro
 
 /* Blocks start on the output's cache lines. */
 LK_ALWAYS_INLINE void window(lk_rule rule, form kind, const lk_weighted_rows *work) {
-    for (int64_t x = -lk_line_offset(work->out[0]) / SIZE; x < work->count; x += BLOCK) {
-        lk_prefetch_at(&work->source, x, BATCH, BLOCK * SIZE);
-        lk_prefetch_at(&work->target, x, BATCH, BLOCK * SIZE);
+    for (int64_t x = -lk_line_offset(work->out[0]) / SIZE; x < work->count; x += BLOCK)
         window_block(rule, kind, work, x);
-    }
 }
 
 static void window_sum(const lk_weighted_rows *work) {
@@ -175,9 +194,10 @@ static void window_max_number(const lk_weighted_rows *work) {
 
 LK_ALWAYS_INLINE void row_block(int length, char *to, const char *from, int64_t x,
                                 const lk_combs *combs, const lk_prefetch *source) {
-    lk_prefetch_at(source, x, 1, length * STEP);
+    lk_prefetch ahead = lk_prefetch_from(*source, x);
+    lk_prefetch_row(&ahead, length * STEP);
     vector results[ROW_VECTORS];
-    add_combs((shape){LK_SUM, ROW, length, 1, ROW_LONGEST}, results, combs, &from, x);
+    add_combs((shape){LK_SUM, ROW, length, 1, ROW_LONGEST}, results, combs, &from, x, &(fetches){0});
     LK_UNROLL
     for (int i = 0; i < length; i++)
         lk_store((real *)to + x + i * LANES, (lk_vu8)results[i]);
@@ -186,18 +206,14 @@ LK_ALWAYS_INLINE void row_block(int length, char *to, const char *from, int64_t 
 static void row_sum(char *to, const char *from, int64_t count, const lk_combs *combs,
                     const lk_prefetch *source) {
     int64_t x = 0;
-
-    for (; count - x > (ROW_VECTORS - ROW_TAIL) * LANES; x += ROW_VECTORS * LANES) {
-
+    for (; count - x > (ROW_VECTORS - ROW_TAIL) * LANES; x += ROW_VECTORS * LANES)
         row_block(ROW_VECTORS, to, from, x, combs, source);
-    }
     for (; x < count; x += ROW_TAIL * LANES)
         row_block(ROW_TAIL, to, from, x, combs, source);
 }
 
 const lk_weighted_kernels LK_TABLE(LK_PASTE(lk_weighted_, LK_BITS)) = {
     .batch = BATCH,
-
     .lanes = LANES,
     .longest = LONGEST,
     .row_longest = ROW_LONGEST,
