@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 import sysconfig
@@ -10,12 +11,15 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
+GCC_ONLY = re.compile(r" -fno-(thread-jumps|tree-\S+)")
 
 
 def compile_commands(build: Path) -> dict[str, object]:
     """One command a file. Left alone, clang-tidy would check a template once for each instance."""
     entries = json.loads((build / "compile_commands.json").read_text())
     commands = {entry["file"]: entry for entry in entries if entry["file"].endswith(".c")}
+    for entry in commands.values():
+        entry["command"] = GCC_ONLY.sub("", entry["command"])
 
     # These are built by pip or by the user, so the build folder does not know them.
     python = ["-isystem", sysconfig.get_path("include"), "-DPy_LIMITED_API=0x030b0000"]

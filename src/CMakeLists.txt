@@ -22,6 +22,7 @@ add_library(lumik_internal STATIC
   ops/driver/tiles.c
   ops/filter/filter.c
   ops/filter/separate.c
+  ops/filter/summed_area.c
   ops/morphology/ball.c
   ops/morphology/chords.c
   ops/morphology/flat_cpu.c
@@ -82,6 +83,7 @@ set_source_files_properties(ops/pixels/convert_tmpl.c PROPERTIES COMPILE_OPTIONS
   "-funroll-loops;$<$<C_COMPILER_ID:GNU>:-fno-thread-jumps;-fno-tree-pre>")
 instantiate(ops/pixels/convert_tmpl.c 0)
 instantiate(ops/stencil/weighted_tmpl.c 32 64)
+instantiate(ops/filter/summed_area_tmpl.c 32 64)
 instantiate(ops/morphology/flat_tmpl.c 8 16 32 64)
 
 if(LUMIK_HAVE_CUDA)

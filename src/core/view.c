@@ -101,7 +101,8 @@ lumik_status lk_check_view(lumik_context *context, const char *name, const lumik
     if (span > (double)LK_MAX_VIEW_BYTES)
         return LK_FAIL(context, LUMIK_ERROR_ARGUMENT,
                        "%s has strides that span %g bytes, but may span at most 2^56", name, span);
-    if (view->memory == LUMIK_MEMORY_CUDA && low_bits % (uint64_t)lumik_type_size(view->type))
+    if (view->memory == LUMIK_MEMORY_CUDA &&
+        low_bits % (uint64_t)lk_size_of((lumik_type)view->type))
         return LK_FAIL(context, LUMIK_ERROR_ARGUMENT,
                        "%s is on the GPU, so its data and strides must be aligned to %" PRId64
                        " bytes",

@@ -61,7 +61,8 @@ static const file_format formats[] = {
 static const file_format *format_by_content(lk_file *file) {
     char start[8];
     const size_t length = fread(start, 1, sizeof start, file->stream);
-    rewind(file->stream);
+    if (fseek(file->stream, 0, SEEK_SET))
+        return NULL;
     for (const file_format *format = formats; format->name; format++)
         for (int i = 0; i < MAX_SPELLINGS && format->signatures[i].bytes; i++)
             if (length >= format->signatures[i].length &&

@@ -5,7 +5,8 @@
  *   lk_max_f32, lk_max_f64      the greater; b when a is NaN. b must not be NaN.
  *   lk_max_u8 ... lk_max_u64    the greater
  *   lk_stream                   an aligned store that passes the caches by
- *   LK_IN_REGISTER(v)           pins v to a register here, so that it is neither loaded again nor spilt */
+ *   LK_IN_REGISTER(v)           pins v to a register here, so that it is neither loaded again nor
+ * spilt */
 #ifndef LK_SIMD_SIMD_H
 #define LK_SIMD_SIMD_H
 

@@ -23,6 +23,7 @@ static const Recipe common_cases[] = {
     {GAUSSIAN, .kernel_width = 41},
     {MEAN, .kernel_width = 3, .shape = SHAPE_BOX},
     {MEAN, .kernel_width = 11, .shape = SHAPE_BOX},
+    {MEAN, .kernel_width = 21, .shape = SHAPE_BOX},
     {DILATE, .kernel_width = 3, .shape = SHAPE_BOX},
     {ERODE, .kernel_width = 3, .shape = SHAPE_BOX},
     {DILATE, .kernel_width = 5, .shape = SHAPE_BOX},

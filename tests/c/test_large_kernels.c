@@ -57,6 +57,18 @@ static void large_disks_and_boxes(void) {
     check(recipe);
 }
 
+/* Means of integers are exact, ties included, however large their sums grow. */
+static void large_means_of_integers(void) {
+    Recipe recipe = {.operation = MEAN, .type = random_int(LUMIK_U8, LUMIK_I32)};
+    recipe.out_type = one_in(4) ? 0 : recipe.type;
+    recipe.shape = one_in(2) ? SHAPE_BOX : one_in(2) ? SHAPE_DISK : SHAPE_RING;
+    recipe.kernel_height = random_int(12, 44);
+    recipe.kernel_width = random_int(12, 44);
+    recipe.height = random_int(1, 24);
+    recipe.width = random_int(1, one_in(4) ? 600 : 60);
+    check(recipe);
+}
+
 /* The reference can afford only a few pixels under a large footprint. What one bright pixel
  * dilates to is known everywhere: the footprint. */
 static void a_point_dilates_to_the_footprint(void) {
@@ -114,6 +126,7 @@ const Test large_kernel_tests[] = {
     PROPERTY(kernels_long_on_one_axis, 6 * FILTER_COUNT),
     PROPERTY(kernels_long_on_both_axes, 2 * FILTER_COUNT),
     PROPERTY(wide_gaussians, 24),
+    PROPERTY(large_means_of_integers, 60),
     PROPERTY(large_disks_and_boxes, 30),
     PROPERTY(a_point_dilates_to_the_footprint, 40),
     PROPERTY(two_steps_equal_their_parts, 12),

@@ -31,7 +31,8 @@ lk_plane lk_plane_of(const lk_stack *stack, int64_t index) {
         .row_stride = stack->row_stride,
         .pixel_stride = stack->pixel_stride,
         .row_mask = -1,
-        .streamed = lk_stack_pixels(stack) * lk_size_of(stack->type) >= STREAMED_BYTES && lk_streaming_pays(),
+        .streamed = lk_stack_pixels(stack) * lk_size_of(stack->type) >= STREAMED_BYTES &&
+                    lk_streaming_pays(),
     };
 }
 

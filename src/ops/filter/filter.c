@@ -3,7 +3,7 @@
 
 #include "ops/driver/job.h"
 #include "ops/filter/separate.h"
-#include "ops/stencil/footprint.h"
+#include "ops/filter/summed_area.h"
 #include "ops/stencil/parameters.h"
 
 /* f32 counts whole numbers exactly up to here. */
@@ -72,17 +72,23 @@ static lumik_status run_gaussian(lumik_context *context, int variant, const lk_v
 /* Weights of 1 and one division at the end make the mean of integers exact. */
 static lumik_status run_mean(lumik_context *context, int variant, const lk_value *values) {
     (void)variant;
-    lk_weighting weighting = weighting_for(values);
-    lk_footprint footprint;
-    LK_TRY(lk_read_footprint(context, values[LK_AT_WINDOW].view, &footprint));
-    LK_TRY(lk_fill_footprint(context, &footprint, NULL, 0, &weighting.window));
-    weighting.divisor = (double)footprint.area;
+    lk_mean_plan plan = {.weighting = weighting_for(values)};
+    lk_weighting *weighting = &plan.weighting;
+    LK_TRY(lk_read_footprint(context, values[LK_AT_WINDOW].view, &plan.footprint));
+    LK_TRY(lk_fill_footprint(context, &plan.footprint, NULL, 0, &weighting->window));
+    weighting->divisor = (double)plan.footprint.area;
     const lumik_type type = (lumik_type)values[LK_AT_IMAGE].view->type;
-    const double largest = fmax(ldexp(1, 8 * (int)lk_size_of(type)), fabs(weighting.constant));
-    if (!lk_is_float(type) && weighting.divisor * largest >= F32_WHOLE_LIMIT)
-        weighting.real = LUMIK_F64;
-    LK_TRY(lk_separate(context, &weighting));
-    return run(context, &weighting, values);
+    const double largest = fmax(ldexp(1, 8 * (int)lk_size_of(type)), fabs(weighting->constant));
+    if (!lk_is_float(type) && weighting->divisor * largest >= F32_WHOLE_LIMIT)
+        weighting->real = LUMIK_F64;
+    LK_TRY(lk_separate(context, weighting));
+    const lk_job job = {
+        .on_cpu = lk_mean_on_cpu,
+        .on_cuda = LK_IF_CUDA(lk_weighted_on_cuda),
+        .plan = &plan,
+        .cost = lk_mean_cost(&plan, type),
+    };
+    return lk_run_job(context, &job, values[LK_AT_IMAGE].view, values[LK_AT_OUT].view);
 }
 
 static const char *const borders[] = {LK_BORDER_NAMES, NULL};

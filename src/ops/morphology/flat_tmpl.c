@@ -11,7 +11,7 @@ typedef LK_PASTE(lk_vi, LK_BITS) signed_vector;
 #define STEP ((int64_t)LK_VECTOR_BYTES)
 
 /* In vectors. */
-enum { BLOCK = 8, LINE = LK_LINE / STEP };
+enum { BLOCK = 8 };
 
 /* The addresses of this many operands fit in registers. A sweep with more goes in parts. */
 #define FEW 9
@@ -100,7 +100,7 @@ LK_ALWAYS_INLINE void put_lines(output kind, int count, stretch *part) {
         put(kind, BLOCK, count, &to, operands, keys);
     }
     while (to < end)
-        put(kind, LINE, count, &to, operands, keys);
+        put(kind, LK_LINE / sizeof(vector), count, &to, operands, keys);
     part->ahead = ahead;
 }
 
@@ -130,7 +130,8 @@ static void put_part_of_line(stretch *part, char *out, int64_t at, int64_t bytes
     _Alignas(LK_LINE) char line[LK_LINE];
     part->to = line, part->skip = at, part->bytes = LK_LINE;
     put_pixels(part);
-    memcpy(out + at, line, (size_t)bytes);
+    part->to = out + at;
+    memcpy(part->to, line, (size_t)bytes);
 }
 
 static void last_sweep(const lk_flat_row *work, stretch *part) {

@@ -124,7 +124,9 @@ struct Results {
 };
 
 template <class Real, class Pixel, Form FORM>
-__global__ void __launch_bounds__(THREADS, sizeof(Real) == 8 ? 2 : FORM == Form::NARROW_SUM ? 6 : 5)
+__global__ void __launch_bounds__(THREADS, sizeof(Real) == 8          ? 2
+                                           : FORM == Form::NARROW_SUM ? 6
+                                                                      : 5)
     dense(Tiles tiles, Image image, Image earlier, Image out,
           const __grid_constant__ lk_gpu_weighting work) {
     constexpr bool IS_SUM = FORM != Form::MAXIMUM;
@@ -192,7 +194,8 @@ cudaError_t lk_launch_dense(const lk_gpu *gpu, const lk_stack *image, const lk_s
     return with_sum_types(work->real, image->type, [&](auto real, auto pixel) {
         using Real = decltype(real);
         using Pixel = decltype(pixel);
-        return run(is_centred_sum(*work, LARGEST_NARROW_REACH) ? dense<Real, Pixel, Form::NARROW_SUM>
-                                                               : dense<Real, Pixel, Form::SUM>);
+        return run(is_centred_sum(*work, LARGEST_NARROW_REACH)
+                       ? dense<Real, Pixel, Form::NARROW_SUM>
+                       : dense<Real, Pixel, Form::SUM>);
     });
 }

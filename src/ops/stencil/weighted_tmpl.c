@@ -143,7 +143,8 @@ LK_ALWAYS_INLINE void window_block(lk_rule rule, form kind, const lk_weighted_ro
     fetches ahead = {lk_prefetch_from(work->source, x), lk_prefetch_from(work->target, x), BATCH};
     while (!FETCHES_BETWEEN_COMBS && ahead.rows)
         fetch_row(&ahead);
-    add_combs((shape){rule, kind, BATCH, ACROSS, LONGEST}, results, work->combs, work->rows, x, &ahead);
+    add_combs((shape){rule, kind, BATCH, ACROSS, LONGEST}, results, work->combs, work->rows, x,
+              &ahead);
     while (ahead.rows)
         fetch_row(&ahead);
     if (work->divisor != 1) {
@@ -197,7 +198,8 @@ LK_ALWAYS_INLINE void row_block(int length, char *to, const char *from, int64_t 
     lk_prefetch ahead = lk_prefetch_from(*source, x);
     lk_prefetch_row(&ahead, length * STEP);
     vector results[ROW_VECTORS];
-    add_combs((shape){LK_SUM, ROW, length, 1, ROW_LONGEST}, results, combs, &from, x, &(fetches){0});
+    add_combs((shape){LK_SUM, ROW, length, 1, ROW_LONGEST}, results, combs, &from, x,
+              &(fetches){0});
     LK_UNROLL
     for (int i = 0; i < length; i++)
         lk_store((real *)to + x + i * LANES, (lk_vu8)results[i]);

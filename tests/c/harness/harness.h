@@ -30,14 +30,10 @@ typedef struct Test {
 } Test;
 
 /* Entries of a list of tests, which ends with {0}. */
-#define TEST(function)                                                                             \
-    { #function, function, 0, false }
-#define CPU_TEST(function)                                                                         \
-    { #function, function, 0, true }
-#define PROPERTY(function, trials)                                                                 \
-    { #function, function, trials, false }
-#define CPU_PROPERTY(function, trials)                                                             \
-    { #function, function, trials, true }
+#define TEST(function) {#function, function, 0, false}
+#define CPU_TEST(function) {#function, function, 0, true}
+#define PROPERTY(function, trials) {#function, function, trials, false}
+#define CPU_PROPERTY(function, trials) {#function, function, trials, true}
 
 typedef struct Harness {
     Backend backend;

@@ -1,0 +1,108 @@
+#include "ops/filter/summed_area.h"
+
+#include "ops/driver/job.h"
+
+#define NANOSECONDS_PER_TABLE_BYTE 0.25
+#define NANOSECONDS_PER_RECTANGLE_BYTE 0.05
+
+typedef struct summed_pass {
+    lk_pass pass;
+    const lk_summed_area_kernels *kernels;
+    lk_summed_footprint footprint;
+} summed_pass;
+
+/* Joins each chord to a like one in the row above. Given no `rectangles`, only counts them. */
+static int find_rectangles(const lk_footprint *footprint, lk_corners *rectangles) {
+    int count = 0;
+    for (int i = 0, end; i < footprint->count; i = end, count++) {
+        const lk_chord first = footprint->chords[i];
+        for (end = i + 1; end < footprint->count; end++) {
+            const lk_chord next = footprint->chords[end];
+            if (next.y != first.y + end - i || next.x != first.x || next.length != first.length)
+                break;
+        }
+        if (rectangles)
+            rectangles[count] =
+                (lk_corners){first.y, first.y + end - i, first.x, first.x + first.length};
+    }
+    return count;
+}
+
+/* The real type that is as wide as the table's entries must be. */
+static lumik_type table_type(const lk_mean_plan *plan, lumik_type type) {
+    const bool is_small = ldexp((double)plan->footprint.area, 8 * (int)lk_size_of(type)) <= 0x1p31;
+    return is_small ? LUMIK_F32 : LUMIK_F64;
+}
+
+static double table_cost(const lk_mean_plan *plan, lumik_type type) {
+    const double constant = plan->weighting.constant;
+    if (lk_is_float(type) || lk_value_as(constant, type) != constant)
+        return INFINITY;
+    return (double)lk_size_of(table_type(plan, type)) *
+           (NANOSECONDS_PER_TABLE_BYTE +
+            NANOSECONDS_PER_RECTANGLE_BYTE * find_rectangles(&plan->footprint, NULL));
+}
+
+double lk_mean_cost(const lk_mean_plan *plan, lumik_type type) {
+    return fmin(table_cost(plan, type), lk_weighted_cost(&plan->weighting));
+}
+
+static int step(lk_stage *stage) {
+    const lk_pass *pass = stage->pass;
+    const summed_pass *summed = (const summed_pass *)pass;
+    const int64_t width = lk_area_width(&stage->area);
+    while (lk_needs_row(stage, 1)) {
+        char **slot = stage->ring + stage->loaded % stage->ring_rows;
+        lk_load_row(stage, lk_spare_row(stage, 0));
+        summed->kernels->integrate(*slot, slot[stage->ring_rows - 1], lk_spare_row(stage, 0),
+                                   width + pass->extent.width - 1);
+    }
+    const lk_prefetch source = lk_prefetch_source(stage);
+    const lk_row out = lk_plane_row(&stage->target, stage->y, stage->area.left);
+    for (int64_t x = 0; x < width; x += LK_CHUNK) {
+        _Alignas(LK_LINE) double means[LK_CHUNK];
+        const int64_t count = lk_min(LK_CHUNK, width - x);
+        lk_prefetch ahead = lk_prefetch_from(source, x);
+        lk_prefetch_row(&ahead, count * source.pixel_stride);
+        summed->kernels->average(means, lk_window_rows(stage), x, count, &summed->footprint);
+        lk_convert_row(pass->converters, lk_row_from(out, x), lk_packed_row(means, LUMIK_F64),
+                       count);
+    }
+    stage->y++;
+    return 1;
+}
+
+lumik_status lk_mean_on_cpu(lumik_context *context, const void *plan, const lk_stack *image,
+                            const lk_stack *out) {
+    const lk_mean_plan *mean = plan;
+    const double cost = table_cost(mean, image->type);
+    if (cost >= lk_weighted_cost(&mean->weighting))
+        return lk_weighted_on_cpu(context, &mean->weighting, image, out);
+
+    lk_corners *rectangles;
+    LK_SCRATCH(context, rectangles, mean->footprint.count);
+    const lumik_type real = table_type(mean, image->type);
+    const lk_converters *converters = LK_PICK_TABLE(lk_converters, context->isa);
+    const lk_extent inner = mean->footprint.extent;
+    const summed_pass summed = {
+        .pass =
+            {
+                .step = step,
+                .batch = 1,
+                /* The corners above and to the left lie outside the footprint. */
+                .extent = {inner.height + 1, inner.width + 1, inner.top + 1, inner.left + 1},
+                .border = mean->weighting.border,
+                .type = real,
+                .import = lk_importer(converters, image->type, real),
+                .outside = lk_pixel_of(mean->weighting.constant, real),
+                .spare_rows = 1,
+                .converters = converters,
+                .cost = cost,
+            },
+        .kernels = real == LUMIK_F32 ? LK_PICK_TABLE(lk_summed_area_32, context->isa)
+                                     : LK_PICK_TABLE(lk_summed_area_64, context->isa),
+        .footprint = {rectangles, find_rectangles(&mean->footprint, rectangles),
+                      (double)mean->footprint.area, !lk_is_float(out->type)},
+    };
+    return lk_run_pass(context, &summed.pass, image, out);
+}
