@@ -171,9 +171,9 @@ LK_ALWAYS_INLINE void window_block(lk_rule rule, form kind, const lk_weighted_ro
     }
 }
 
-/* Blocks start on the output's cache lines. */
+/* Blocks meet on the output's cache lines. */
 LK_ALWAYS_INLINE void window(lk_rule rule, form kind, const lk_weighted_rows *work) {
-    for (int64_t x = -lk_line_offset(work->out[0]) / SIZE; x < work->count; x += BLOCK)
+    for (int64_t x = -(lk_line_offset(work->out[0]) / SIZE % BLOCK); x < work->count; x += BLOCK)
         window_block(rule, kind, work, x);
 }
 
