@@ -50,6 +50,8 @@ static void add_parameter(lk_flags *flags, const lk_parameter *parameter) {
     case LK_CHOICE:
         add(flags, parameter, name, LK_FORM_CHOICE, "NAME", help)->choices = parameter->choices;
         break;
+    default: /* the renderer's kinds come from a table, which has its own flags */
+        break;
     }
 }
 

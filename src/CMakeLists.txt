@@ -20,6 +20,7 @@ add_library(lumik_internal STATIC
   ops/driver/copy.c
   ops/driver/job.c
   ops/driver/tiles.c
+  ops/driver/work.c
   ops/filter/filter.c
   ops/filter/separate.c
   ops/filter/summed_area.c
@@ -31,6 +32,9 @@ add_library(lumik_internal STATIC
   ops/operations.c
   ops/pixels/memory.c
   ops/pixels/rows.c
+  ops/render/batches.c
+  ops/render/render.c
+  ops/render/render_cpu.c
   ops/stencil/footprint.c
   ops/stencil/stage.c
   ops/stencil/weighted_cpu.c
@@ -85,6 +89,8 @@ instantiate(ops/pixels/convert_tmpl.c 0)
 instantiate(ops/stencil/weighted_tmpl.c 32 64)
 instantiate(ops/filter/summed_area_tmpl.c 32 64)
 instantiate(ops/morphology/flat_tmpl.c 8 16 32 64)
+instantiate(ops/render/draw_tmpl.c 0)
+instantiate(ops/render/sort_tmpl.c 0)
 
 if(LUMIK_HAVE_CUDA)
   target_sources(lumik_internal PRIVATE
@@ -98,6 +104,9 @@ if(LUMIK_HAVE_CUDA)
     ops/morphology/flat_cuda.c
     ops/morphology/morphology_cuda.c
     ops/pixels/pixels.cu
+    ops/render/draw.cu
+    ops/render/render_cuda.c
+    ops/render/sort.cu
     ops/stencil/dense.cu
     ops/stencil/separable.cu
     ops/stencil/weighted_cuda.c)

@@ -123,16 +123,15 @@ static bool read_array(array *self, PyObject *object, const char *name) {
 
 /* Each of these helpers returns an array that lumik can read, or raises. */
 static const char *const converters[] = {
-    [ARRAY_IMAGE] = "convert_image",
-    [ARRAY_OUTPUT] = "refuse",
-    [ARRAY_SMALL] = "convert_numbers",
+    [ARRAY_IMAGE] = "convert_image",     [ARRAY_OUTPUT] = "refuse",
+    [ARRAY_SMALL] = "convert_numbers",   [ARRAY_COLUMN] = "convert_numbers",
     [ARRAY_DOUBLES] = "convert_numbers",
 };
 
 bool array_borrow(array *self, PyObject *object, const char *name, array_role role) {
     if (role != ARRAY_DOUBLES && !read_array(self, object, name))
         return false;
-    if (!self->view.type) {
+    if (!self->view.type || (role == ARRAY_COLUMN && self->view.type < LUMIK_F32)) {
         array_release(self);
         *self = (array){0};
         PyObject *converted = PyObject_CallMethod(helpers, converters[role], "Os", object, name);

@@ -40,6 +40,7 @@ typedef enum array_role {
     ARRAY_IMAGE,   /* read where it lies */
     ARRAY_OUTPUT,  /* written where it lies */
     ARRAY_SMALL,   /* numbers in any form, converted if lumik cannot read them as they are */
+    ARRAY_COLUMN,  /* the same, but converted unless they are floats */
     ARRAY_DOUBLES, /* the same, but always converted to host f64 */
 } array_role;
 

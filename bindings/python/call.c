@@ -22,7 +22,7 @@ typedef struct call {
     const char *on_gpu_name;
     void *stream;
 
-    double pairs[LK_MAX_PARAMETERS][2];
+    double reals[LK_MAX_PARAMETERS][LUMIK_MAX_RANK]; /* that lone numbers stand for */
 } call;
 
 static bool wrong_type(const char *name, const char *expected, PyObject *object) {
@@ -115,11 +115,12 @@ static array *take_output(call *self, PyObject *object, const char *name) {
     return taken;
 }
 
-/* A lone number stands for both y and x, and is kept in `pair`. */
-static array *take_per_axis(call *self, PyObject *object, const char *name, double pair[2]) {
+/* A lone number stands for all of `count` axes, and is repeated in `reals`. */
+static array *take_per_axis(call *self, PyObject *object, const char *name, int64_t count,
+                            double *reals) {
     array *taken = add_array(self);
     if (PyFloat_Check(object) || PyLong_Check(object)) {
-        if (!take_real(object, name, &pair[0]))
+        if (!take_real(object, name, reals))
             return NULL;
     } else {
         if (!array_borrow(taken, object, name, ARRAY_DOUBLES))
@@ -130,11 +131,50 @@ static array *take_per_axis(call *self, PyObject *object, const char *name, doub
             PyErr_Format(PyExc_ValueError, "%s must be a number, or one number an axis", name);
             return NULL;
         }
-        pair[0] = *(const double *)taken->view.data;
+        *reals = *(const double *)taken->view.data;
     }
-    pair[1] = pair[0];
-    taken->view = lumik_view_compact(pair, LUMIK_F64, 1, (int64_t[]){2});
+    for (int axis = 1; axis < LUMIK_MAX_RANK; axis++)
+        reals[axis] = *reals;
+    taken->view = lumik_view_compact(reals, LUMIK_F64, 1, &count);
     return taken;
+}
+
+static bool take_per_canvas_axis(call *self, PyObject *object, const char *name, double *reals,
+                                 lk_value *value) {
+    assert(self->output);
+    const long long rank = self->output->view.rank;
+    const array *taken = take_per_axis(self, object, name, rank, reals);
+    if (!taken)
+        return false;
+    if (taken->view.shape[0] != rank)
+        PyErr_Format(PyExc_ValueError, "%s has %lld values, but the image has %lld axes", name,
+                     (long long)taken->view.shape[0], rank);
+    value->reals = taken->view.data;
+    return taken->view.shape[0] == rank;
+}
+
+static array *take_column(call *self, PyObject *object, const char *name, double *real) {
+    array *taken;
+    if (PyFloat_Check(object) || PyLong_Check(object)) {
+        if (!take_real(object, name, real))
+            return NULL;
+        taken = add_array(self);
+        taken->view = (lumik_view){.data = real, .type = LUMIK_F64};
+    } else if (!(taken = take_array(self, object, name, ARRAY_COLUMN))) {
+        return NULL;
+    }
+    if (taken->view.rank == 0)
+        taken->view.rank = taken->view.shape[0] = 1;
+    return taken;
+}
+
+/* The struct lies in a bytearray. */
+static bool take_results(PyObject *object, lk_value *value) {
+    const int64_t size = PyByteArray_Check(object) ? PyByteArray_Size(object) : 0;
+    if (size < (int64_t)sizeof(size))
+        return wrong_type("results", "a bytearray", object);
+    value->results = memcpy(PyByteArray_AsString(object), &size, sizeof(size));
+    return true;
 }
 
 static bool take_parameter(call *self, int index, PyObject *object) {
@@ -149,12 +189,29 @@ static bool take_parameter(call *self, int index, PyObject *object) {
     switch (parameter->kind) {
     case LK_REAL:
         return take_real(object, name, &value->real);
+    case LK_POSITIVE:
+        if (!take_real(object, name, &value->real))
+            return false;
+        value->real = value->real ? value->real : -0.0;
+        return true;
+    case LK_SWITCH:
+        return take_integer(object, name, &value->integer);
+    case LK_RESULTS:
+        return take_results(object, value);
+    case LK_PER_CANVAS_AXIS:
+        return take_per_canvas_axis(self, object, name, self->reals[index], value);
     case LK_CHOICE:
         return take_choice(self, object, name, parameter->choices, &value->integer);
     case LK_IMAGE:
         taken = take_array(self, object, name, ARRAY_IMAGE);
         if (!self->image)
             self->image = taken;
+        break;
+    case LK_COLUMN:
+        taken = take_column(self, object, name, self->reals[index]);
+        break;
+    case LK_CANVAS:
+        taken = self->output = take_array(self, object, name, ARRAY_OUTPUT);
         break;
     case LK_OUTPUT:
         taken = self->output = take_output(self, object, name);
@@ -164,7 +221,7 @@ static bool take_parameter(call *self, int index, PyObject *object) {
         taken = take_array(self, object, name, ARRAY_SMALL);
         break;
     case LK_PER_AXIS:
-        taken = take_per_axis(self, object, name, self->pairs[index]);
+        taken = take_per_axis(self, object, name, 2, self->reals[index]);
         break;
     }
     value->view = taken ? &taken->view : NULL;
@@ -197,9 +254,9 @@ static PyObject *marshal_and_run(call *self, PyObject *const *arguments) {
         return NULL;
 
     const array *output = self->output;
-    assert(self->image && output);
-    const bool only_queues =
-        self->image->view.memory == LUMIK_MEMORY_CUDA && output->view.memory == LUMIK_MEMORY_CUDA;
+    assert(output);
+    const bool only_queues = self->image && self->image->view.memory == LUMIK_MEMORY_CUDA &&
+                             output->view.memory == LUMIK_MEMORY_CUDA;
     if (!session_run(self->session, self->operation, self->values, !only_queues))
         return NULL;
     if (output->is_bool && !array_restore_bool(output))

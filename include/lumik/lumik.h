@@ -19,6 +19,7 @@
 #include "filter.h"
 #include "memory.h"
 #include "morphology.h"
+#include "render.h"
 #include "view.h"
 
 #endif

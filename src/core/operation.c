@@ -1,5 +1,6 @@
 #include "core/operation.h"
 
+#include <float.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
@@ -9,8 +10,8 @@
 _Static_assert(sizeof(lk_value) == 8 && sizeof(void *) == 8,
                "an options struct is read as an array of values");
 
-/* Larger than any options struct will be: such a size was never set. */
-#define MAX_OPTIONS_SIZE 4096
+/* Larger than any options or results struct will be: such a size was never set. */
+#define MAX_STRUCT_SIZE 4096
 
 static lumik_status refuse_choice(lumik_context *context, const char *parameter,
                                   const char *const *choices, const char *given) {
@@ -76,19 +77,76 @@ static lumik_status check_window(lumik_context *context, const char *name, const
     return LUMIK_OK;
 }
 
-static lumik_status check_per_axis(lumik_context *context, const lk_parameter *parameter,
-                                   const lumik_view *list, const lumik_view *image) {
-    LK_TRY(check_spatial_axes(context, parameter->name, list->shape[0], image));
-    LK_TRY(lk_check_view(context, parameter->name, list));
-    for (int axis = 0; axis < list->shape[0]; axis++) {
-        const double value = ((const double *)list->data)[axis];
-        if (!(value >= parameter->lowest && value <= parameter->highest))
-            return LK_FAIL(context, LUMIK_ERROR_ARGUMENT, "%s is %g, but must be from %g to %g",
-                           parameter->name, value, parameter->lowest, parameter->highest);
+static lumik_status check_reals(lumik_context *context, const lk_parameter *parameter,
+                                const double *values, int64_t count) {
+    const bool positive = parameter->kind == LK_POSITIVE || parameter->lowest > 0;
+    const double lowest = parameter->lowest, highest = parameter->highest;
+    for (int i = 0; i < count && lowest != highest; i++) {
+        const double value = values[i];
+        if (value >= lowest && value <= highest && (value > 0 || !positive))
+            continue;
+        char allowed[64];
+        if (highest < DBL_MAX)
+            snprintf(allowed, sizeof(allowed),
+                     positive ? "above %g and at most %g" : "from %g to %g", lowest, highest);
+        else
+            snprintf(allowed, sizeof(allowed), "%s",
+                     positive ? "a number above 0"
+                     : lowest ? "finite"
+                              : "a number from 0 up");
+        return LK_FAIL(context, LUMIK_ERROR_ARGUMENT, "%s is %g, but must be %s", parameter->name,
+                       value + 0.0, allowed);
     }
     return LUMIK_OK;
 }
 
+static lumik_status check_per_axis(lumik_context *context, const lk_parameter *parameter,
+                                   const lumik_view *list, const lumik_view *image) {
+    LK_TRY(check_spatial_axes(context, parameter->name, list->shape[0], image));
+    LK_TRY(lk_check_view(context, parameter->name, list));
+    return check_reals(context, parameter, list->data, list->shape[0]);
+}
+
+static lumik_status check_column(lumik_context *context, const char *name, const lumik_view *view) {
+    LK_TRY(lk_check_view(context, name, view));
+    if (!lk_is_float((lumik_type)view->type))
+        return LK_FAIL(context, LUMIK_ERROR_TYPE, "%s is %s, but must be f32 or f64", name,
+                       lumik_type_name(view->type));
+    if (view->rank != 1)
+        return LK_FAIL(context, LUMIK_ERROR_ARGUMENT, "%s has shape %s, but must have one axis",
+                       name, lk_format_shape(view).text);
+    return LUMIK_OK;
+}
+
+static lumik_status check_canvas(lumik_context *context, const char *name, const lumik_view *view) {
+    LK_TRY(lk_check_view(context, name, view));
+    if (view->type != LUMIK_F32)
+        return LK_FAIL(context, LUMIK_ERROR_TYPE, "%s is %s, but must be f32", name,
+                       lumik_type_name(view->type));
+    return lk_check_writable(context, name, view);
+}
+
+static int64_t struct_size(const void *fields) {
+    int64_t size;
+    memcpy(&size, fields, sizeof(size));
+    return size;
+}
+
+static lumik_status check_struct(lumik_context *context, const char *name, const void *fields) {
+    const int64_t size = struct_size(fields);
+    if (size < 8 || size > MAX_STRUCT_SIZE || size % 8)
+        return LK_FAIL(context, LUMIK_ERROR_ARGUMENT,
+                       "%s.size is %" PRId64 ", but must be the sizeof of the struct", name, size);
+    return LUMIK_OK;
+}
+
+void lk_return_results(void *callers, const void *results) {
+    if (callers)
+        memcpy((char *)callers + 8, (const char *)results + 8,
+               (size_t)lk_min(struct_size(callers), struct_size(results)) - 8);
+}
+
+/* `image` is the latest LK_IMAGE or LK_CANVAS. */
 static lumik_status check_value(lumik_context *context, const lk_parameter *parameter,
                                 lk_value value, const lumik_view *image) {
     const char *name = parameter->name;
@@ -110,8 +168,21 @@ static lumik_status check_value(lumik_context *context, const lk_parameter *para
         return check_per_axis(context, parameter, value.view, image);
     case LK_CHOICE:
         return check_choice(context, parameter, value.integer);
+    case LK_COLUMN:
+        return check_column(context, name, value.view);
+    case LK_CANVAS:
+        return check_canvas(context, name, value.view);
+    case LK_PER_CANVAS_AXIS:
+        return check_reals(context, parameter, value.reals, image->rank);
     case LK_REAL:
-        break;
+    case LK_POSITIVE:
+        return check_reals(context, parameter, &value.real, 1);
+    case LK_RESULTS:
+        return check_struct(context, name, value.results);
+    case LK_SWITCH:
+        if (value.integer != 1)
+            return LK_FAIL(context, LUMIK_ERROR_ARGUMENT, "%s is %" PRId64 ", but must be 0 or 1",
+                           name, value.integer);
     }
     return LUMIK_OK;
 }
@@ -123,19 +194,20 @@ lumik_status lk_call(lumik_context *context, const lk_operation *operation,
         return LK_FAIL(context, LUMIK_ERROR_ARGUMENT,
                        "LUMIK_ISA is '%s', but must be baseline, avx2, avx512 or neon",
                        context->unknown_isa);
-    for (int i = 0; i < operation->parameter_count; i++)
-        LK_TRY(check_value(context, &operation->parameters[i], values[i], values[0].view));
+    const lumik_view *image = values[0].view;
+    for (int i = 0; i < operation->parameter_count; i++) {
+        LK_TRY(check_value(context, &operation->parameters[i], values[i], image));
+        if (operation->parameters[i].kind == LK_CANVAS)
+            image = values[i].view;
+    }
     return operation->run(context, operation->variant, values);
 }
 
 /* Fields that an older caller lacks stay zero. Those of a newer caller must be zero. */
 static lumik_status read_options(lumik_context *context, const char *options, lk_value *values,
                                  int count) {
-    int64_t size;
-    memcpy(&size, options, sizeof(size));
-    if (size < 8 || size > MAX_OPTIONS_SIZE || size % 8)
-        return LK_FAIL(context, LUMIK_ERROR_ARGUMENT,
-                       "options.size is %" PRId64 ", but must be the sizeof of the struct", size);
+    LK_TRY(check_struct(context, "options", options));
+    const int64_t size = struct_size(options);
     const int64_t known = lk_min(size, 8 + 8 * (int64_t)count);
     memcpy(values, options + 8, (size_t)known - 8);
     for (int64_t byte = known; byte < size; byte++)

@@ -7,7 +7,7 @@
 
 #include <lumik/lumik.h>
 
-#define LK_MAX_PARAMETERS 16
+#define LK_MAX_PARAMETERS 20
 
 typedef enum lk_kind {
     LK_IMAGE,     /* view: the pixels to work on */
@@ -16,13 +16,21 @@ typedef enum lk_kind {
     LK_FOOTPRINT, /* view: the same, where only zero or not matters */
     LK_PER_AXIS,  /* view: a list of host f64, one for each spatial axis, slowest first. Front ends
                      repeat a lone number twice. */
-    LK_REAL,      /* real */
-    LK_CHOICE,    /* integer: 1 + an index into `choices` */
+    LK_COLUMN,    /* view: a list of f32 or f64. Front ends make one of a lone number. */
+    LK_CANVAS,    /* view: an f32 output whose shape is the caller's choice */
+    LK_PER_CANVAS_AXIS, /* reals: one for each axis of the LK_CANVAS, which comes before it */
+    LK_REAL,            /* real */
+    LK_POSITIVE, /* real: above 0. Front ends pass a 0 that was given as -0, to be refused. */
+    LK_CHOICE,   /* integer: 1 + an index into `choices` */
+    LK_SWITCH,   /* integer: 0 or 1 */
+    LK_RESULTS,  /* results: a struct to fill, which starts with its size */
 } lk_kind;
 
 /* All bits zero means "not given". */
 typedef union lk_value {
     const lumik_view *view;
+    const double *reals;
+    void *results;
     double real;
     int64_t integer;
 } lk_value;
@@ -32,7 +40,7 @@ typedef struct lk_parameter {
     lk_kind kind;
     bool required;
     const char *help;           /* one line, which names the default */
-    double lowest, highest;     /* of an LK_PER_AXIS value */
+    double lowest, highest;     /* of each real, unless they are equal */
     const char *const *choices; /* of an LK_CHOICE; ends with NULL */
 } lk_parameter;
 
@@ -40,7 +48,7 @@ typedef struct lk_operation {
     const char *name;    /* as in C and Python; the command line writes - for _ */
     const char *summary; /* one line */
     const char *example; /* what follows `lumik NAME` on a typical command line */
-    /* The C function's arguments, the image first, then the fields of its options struct. */
+    /* The C function's arguments, any LK_IMAGE first, then the fields of its options struct. */
     const lk_parameter *parameters;
     int parameter_count;
     int option_count;
@@ -62,6 +70,9 @@ lumik_status lk_call(lumik_context *context, const lk_operation *operation, cons
 /* The same for a typed C function, which gives its arguments and its options struct apart. */
 lumik_status lk_call_with_options(lumik_context *context, const lk_operation *operation,
                                   const lk_value *arguments, const void *options);
+
+/* Gives the caller's LK_RESULTS, if any, the fields that it and `results` both have. */
+void lk_return_results(void *callers, const void *results);
 
 /* Finds the value of an LK_CHOICE from its name, or fails with a message that lists the choices. */
 lumik_status lk_choose(lumik_context *context, const char *parameter, const char *const *choices,

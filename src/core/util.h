@@ -46,6 +46,13 @@ LK_INLINE int64_t lk_round_up(int64_t value, int64_t multiple) {
     return lk_divide_up(value, multiple) * multiple;
 }
 
+#ifndef __CUDACC__
+/* The place need not exist. */
+static inline void lk_prefetch_past(const void *pointer, uintptr_t bytes) {
+    __builtin_prefetch((const void *)((uintptr_t)pointer + bytes));
+}
+#endif
+
 /* Bytes since the start of the cache line. */
 LK_INLINE int64_t lk_line_offset(const void *pointer) {
     return (int64_t)((uintptr_t)pointer % LK_LINE);

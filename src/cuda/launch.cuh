@@ -7,6 +7,7 @@
 namespace {
 
 constexpr int WARP = 32;
+constexpr unsigned ALL_LANES = ~0u;
 
 /* An lk_stack for kernels, which count rows and columns in 32 bits. */
 struct Image {
@@ -78,15 +79,21 @@ __device__ T *shared_memory() {
 }
 
 template <class... Parameters, class... Arguments>
-cudaError_t launch(void (*kernel)(Tiles, Parameters...), const lk_gpu *gpu, const Tiles &tiles,
-                   int threads, int shared_bytes, const Arguments &...arguments) {
+cudaError_t launch_blocks(void (*kernel)(Parameters...), const lk_gpu *gpu, unsigned blocks,
+                          int threads, int shared_bytes, const Arguments &...arguments) {
     constexpr int SHARED_WITHOUT_ASKING = 48 << 10;
     /* Always the most, as another thread may be launching the same kernel. */
     if (shared_bytes > SHARED_WITHOUT_ASKING)
         cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
                              gpu->shared_bytes);
-    kernel<<<tiles.count, threads, shared_bytes, gpu->stream>>>(tiles, arguments...);
+    kernel<<<blocks, threads, shared_bytes, gpu->stream>>>(arguments...);
     return cudaGetLastError();
+}
+
+template <class... Parameters, class... Arguments>
+cudaError_t launch(void (*kernel)(Tiles, Parameters...), const lk_gpu *gpu, const Tiles &tiles,
+                   int threads, int shared_bytes, const Arguments &...arguments) {
+    return launch_blocks(kernel, gpu, tiles.count, threads, shared_bytes, tiles, arguments...);
 }
 
 } // namespace

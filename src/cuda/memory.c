@@ -42,17 +42,21 @@ lumik_status lk_cuda_check_pointer(lumik_context *context, const char *name, con
     return LUMIK_OK;
 }
 
+lumik_status lk_cuda_scratch(lumik_context *context, int64_t size, void **data) {
+    lk_buffer *buffer = lk_pool_take(context, &context->gpu_scratch);
+    if (!buffer)
+        return LUMIK_ERROR_MEMORY;
+    LK_TRY(lk_cuda_reserve(context, LUMIK_MEMORY_CUDA, buffer, size));
+    *data = buffer->data;
+    context->cuda->uses_scratch = true;
+    return LUMIK_OK;
+}
+
 lumik_status lk_cuda_scratch_stack(lumik_context *context, const lk_stack *like, lumik_type type,
                                    lk_stack *stack) {
     /* Padding would multiply the size of very short rows. */
     const bool pads = like->width * lk_size_of(type) > ROW_ALIGNMENT;
     *stack = lk_stack_like(*like, type, LUMIK_MEMORY_CUDA, pads ? ROW_ALIGNMENT : 1);
-    lk_buffer *buffer = lk_pool_take(context, &context->gpu_scratch);
-    if (!buffer)
-        return LUMIK_ERROR_MEMORY;
-    LK_TRY(
-        lk_cuda_reserve(context, LUMIK_MEMORY_CUDA, buffer, stack->planes * stack->plane_stride));
-    stack->data = buffer->data;
-    context->cuda->uses_scratch = true;
+    LK_CUDA_SCRATCH(context, stack->data, stack->planes * stack->plane_stride);
     return LUMIK_OK;
 }

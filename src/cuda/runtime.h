@@ -29,4 +29,15 @@ lumik_status lk_cuda_check(lumik_context *context, cudaError_t error);
 lumik_status lk_cuda_reserve(lumik_context *context, lumik_memory memory, lk_buffer *buffer,
                              int64_t size);
 
+/* Reads a few bytes as the stream leaves them now. Work queued between the two calls is not waited
+ * for, and must include no other transfer. */
+lumik_status lk_cuda_start_fetch(lumik_context *context, const void *from, size_t size);
+lumik_status lk_cuda_finish_fetch(lumik_context *context, void *to, size_t size);
+
+lumik_status lk_cuda_scratch(lumik_context *context, int64_t size, void **data);
+
+/* Points `pointer` at `count` elements of GPU scratch, or returns from the caller. */
+#define LK_CUDA_SCRATCH(context, pointer, count)                                                   \
+    LK_TRY(lk_cuda_scratch(context, (count) * (int64_t)sizeof(*(pointer)), (void **)&(pointer)))
+
 #endif

@@ -2,6 +2,8 @@
  *
  * CUDA copies pageable memory on one thread, far below the speed of the bus. So pixels go in
  * pieces through two pinned buffers: while one is on the bus, threads pack or unpack the other. */
+#include <string.h>
+
 #include "core/strided.h"
 #include "cuda/runtime.h"
 
@@ -104,4 +106,20 @@ lumik_status lk_cuda_transfer(lumik_context *context, const lk_stack *to, const 
                                   (size_t)from->row_stride, (size_t)(to->width * to->pixel_stride),
                                   (size_t)(to->planes * to->height), cudaMemcpyDefault, stream));
     return lk_cuda_check(context, cudaStreamSynchronize(stream));
+}
+
+lumik_status lk_cuda_start_fetch(lumik_context *context, const void *from, size_t size) {
+    lk_bounce *bounce = &context->cuda->bounces[0];
+    const lk_stack bytes = {
+        .data = (char *)from, .planes = 1, .height = 1, .row_stride = (int64_t)size};
+    lk_stack pinned;
+    LK_TRY(await_bounce(context, bounce, &bytes, &pinned));
+    return queue_copy(context, bounce, &pinned, &bytes);
+}
+
+lumik_status lk_cuda_finish_fetch(lumik_context *context, void *to, size_t size) {
+    const lk_bounce *bounce = &context->cuda->bounces[0];
+    LK_CUDA_TRY(context, cudaEventSynchronize(bounce->done));
+    memcpy(to, bounce->buffer.data, size);
+    return LUMIK_OK;
 }

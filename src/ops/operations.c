@@ -2,6 +2,7 @@
 
 #include "ops/filter/filter.h"
 #include "ops/morphology/morphology.h"
+#include "ops/render/render.h"
 
 const lk_operation *const lk_operations[] = {
     &lk_correlate,
@@ -15,5 +16,6 @@ const lk_operation *const lk_operations[] = {
     &lk_white_tophat,
     &lk_black_tophat,
     &lk_morphological_gradient,
+    &lk_render,
     NULL,
 };

@@ -39,6 +39,19 @@ LK_ALWAYS_INLINE lk_vu64 lk_max_u64(lk_vu64 a, lk_vu64 b) {
     return (lk_vu64)LK_SELECT(a > b, a, b);
 }
 
+LK_ALWAYS_INLINE lk_vf32 lk_repeat_quad(const float *from) {
+    return _mm256_broadcast_ps((const __m128 *)from);
+}
+
+LK_ALWAYS_INLINE lk_vf32 lk_spread_to_quads(const float *from) {
+    return _mm256_blend_ps(_mm256_set1_ps(from[0]), _mm256_set1_ps(from[1]), 0xf0);
+}
+
+LK_ALWAYS_INLINE void lk_transpose_quads(lk_vf32 *to, const lk_vf32 *from) {
+    to[0] = _mm256_permute2f128_ps(from[0], from[1], 0x20);
+    to[1] = _mm256_permute2f128_ps(from[0], from[1], 0x31);
+}
+
 LK_ALWAYS_INLINE void lk_stream(void *to, lk_vu8 vector) {
     _mm256_stream_si256(to, (__m256i)vector);
 }

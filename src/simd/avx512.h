@@ -39,6 +39,26 @@ LK_ALWAYS_INLINE lk_vu64 lk_max_u64(lk_vu64 a, lk_vu64 b) {
     return (lk_vu64)_mm512_max_epu64((__m512i)a, (__m512i)b);
 }
 
+LK_ALWAYS_INLINE lk_vf32 lk_repeat_quad(const float *from) {
+    return _mm512_broadcast_f32x4(_mm_loadu_ps(from));
+}
+
+LK_ALWAYS_INLINE lk_vf32 lk_spread_to_quads(const float *from) {
+    const lk_vi32 quads = {0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3};
+    return _mm512_permutevar_ps(lk_repeat_quad(from), (__m512i)quads);
+}
+
+LK_ALWAYS_INLINE void lk_transpose_quads(lk_vf32 *to, const lk_vf32 *from) {
+    const __m512 low[] = {_mm512_shuffle_f32x4(from[0], from[1], 0x44),
+                          _mm512_shuffle_f32x4(from[2], from[3], 0x44)};
+    const __m512 high[] = {_mm512_shuffle_f32x4(from[0], from[1], 0xee),
+                           _mm512_shuffle_f32x4(from[2], from[3], 0xee)};
+    to[0] = _mm512_shuffle_f32x4(low[0], low[1], 0x88);
+    to[1] = _mm512_shuffle_f32x4(low[0], low[1], 0xdd);
+    to[2] = _mm512_shuffle_f32x4(high[0], high[1], 0x88);
+    to[3] = _mm512_shuffle_f32x4(high[0], high[1], 0xdd);
+}
+
 LK_ALWAYS_INLINE void lk_stream(void *to, lk_vu8 vector) {
     _mm512_stream_si512(to, (__m512i)vector);
 }

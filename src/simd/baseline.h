@@ -37,6 +37,18 @@ LK_ALWAYS_INLINE lk_vu64 lk_max_u64(lk_vu64 a, lk_vu64 b) {
     return (lk_vu64)LK_SELECT(a > b, a, b);
 }
 
+LK_ALWAYS_INLINE lk_vf32 lk_repeat_quad(const float *from) {
+    return (lk_vf32)lk_load(from);
+}
+
+LK_ALWAYS_INLINE lk_vf32 lk_spread_to_quads(const float *from) {
+    return (lk_vf32){*from, *from, *from, *from};
+}
+
+LK_ALWAYS_INLINE void lk_transpose_quads(lk_vf32 *to, const lk_vf32 *from) {
+    *to = *from;
+}
+
 LK_ALWAYS_INLINE void lk_stream(void *to, lk_vu8 vector) {
     lk_store(to, vector);
 }

@@ -4,6 +4,9 @@
  *   lk_fma_f32, lk_fma_f64      a * b + c, fused where the processor can
  *   lk_max_f32, lk_max_f64      the greater; b when a is NaN. b must not be NaN.
  *   lk_max_u8 ... lk_max_u64    the greater
+ *   lk_repeat_quad              four floats from memory, in every quad
+ *   lk_spread_to_quads          a float from memory for each quad, in all four of its lanes
+ *   lk_transpose_quads          a square of quads, with a vector a row
  *   lk_stream                   an aligned store that passes the caches by
  *   LK_IN_REGISTER(v)           pins v to a register here, so that it is neither loaded again nor
  * spilt */

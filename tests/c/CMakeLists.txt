@@ -13,9 +13,11 @@ add_executable(lumik_tests
   harness/layout.c
   harness/random.c
   harness/recipe.c
+  harness/scene.c
   reference/compare.c
   reference/linear.c
   reference/morphology.c
+  reference/render.c
   reference/window.c
   main.c
   test_context.c
@@ -26,6 +28,8 @@ add_executable(lumik_tests
   test_memory.c
   test_process.c
   test_refusals.c
+  test_render.c
+  test_render_calls.c
   test_small_images.c)
 target_include_directories(lumik_tests PRIVATE . ${CMOCKA_INCLUDE_DIR})
 target_compile_definitions(lumik_tests PRIVATE _DEFAULT_SOURCE)

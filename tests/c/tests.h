@@ -13,5 +13,7 @@ extern const Test memory_tests[];
 extern const Test refusal_tests[];
 extern const Test context_tests[];
 extern const Test process_tests[];
+extern const Test render_tests[];
+extern const Test render_call_tests[];
 
 #endif

@@ -4,6 +4,7 @@ NumPy, CuPy or PyTorch arrays go in, and the same kind comes out:
 
     spots = lumik.white_tophat(stack, lumik.disk(7))
     smooth = lumik.gaussian(spots, 1.5, dtype="float32")
+    image = lumik.render(x, y, photons, sigma=1.2, shape=(2048, 2048))
 
 `correlate` and `erode` document the arguments that the filters share.
 """
@@ -21,7 +22,8 @@ from ._morphology import (
     opening,
     white_tophat,
 )
-from ._types import Border, Device, MorphologyBorder
+from ._render import RenderCounts, render
+from ._types import Border, Device, Model, MorphologyBorder
 
 __version__: str = _core.version
 
@@ -30,7 +32,9 @@ __all__ = [
     "Cpu",
     "Device",
     "Gpu",
+    "Model",
     "MorphologyBorder",
+    "RenderCounts",
     "ball",
     "black_tophat",
     "closing",
@@ -45,5 +49,6 @@ __all__ = [
     "morphological_gradient",
     "opening",
     "pinned_empty",
+    "render",
     "white_tophat",
 ]

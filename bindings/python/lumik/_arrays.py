@@ -16,6 +16,9 @@ class NumPy:
     def empty_like(self, array: Any, dtype: Any) -> Any:
         return np.empty(array.shape, array.dtype if dtype is None else dtype)
 
+    def empty_floats(self, beside: Any, shape: tuple[int, ...]) -> Any:
+        return np.empty(shape, np.float32)
+
     def to_numpy(self, array: Any) -> Any:
         return array
 
@@ -39,6 +42,10 @@ class CuPy:
     def empty_like(self, array: Any, dtype: Any) -> Any:
         with array.device:
             return self._cupy.empty(array.shape, array.dtype if dtype is None else dtype)
+
+    def empty_floats(self, beside: Any, shape: tuple[int, ...]) -> Any:
+        with beside.device:
+            return self._cupy.empty(shape, np.float32)
 
     def to_numpy(self, array: Any) -> Any:
         return array.get()
@@ -71,6 +78,9 @@ class Torch:
             name = np.dtype(dtype).name
             dtype = getattr(self._torch, name, None) or refuse_type(name, "dtype")
         return array.new_empty(array.shape, dtype=dtype)
+
+    def empty_floats(self, beside: Any, shape: tuple[int, ...]) -> Any:
+        return beside.new_empty(shape, dtype=self._torch.float32)
 
     def to_numpy(self, array: Any) -> Any:
         # NumPy lacks some of the narrow float types.
@@ -129,7 +139,7 @@ def convert_image(array: Any, name: str) -> NDArray[Any]:
 
 
 def convert_numbers(numbers: Any, name: str) -> NDArray[np.float64]:
-    """Bring a kernel, footprint or list of sigmas to the host as float64."""
+    """Bring a kernel, footprint, column or list of sigmas to the host as float64."""
     kind = type(numbers)
     library = LIBRARIES[kind]
     try:

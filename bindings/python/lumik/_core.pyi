@@ -1,11 +1,17 @@
+from typing import Any, overload
+
 from ._types import Image
 
 version: str
+max_render_side: int
 
+@overload
 def run(
     operation: str, dtype: object, device: object, threads: object, image: Image, /, *rest: object
-) -> Image:
-    """Run an operation on one value a parameter, in the order of its C description."""
+) -> Image: ...
+@overload
+def run(operation: str, dtype: object, device: object, threads: object, /, *values: object) -> Any:
+"""Run an operation on one value a parameter, in the order of its C description."""
 
 def ball(radius: float, rank: int, /) -> tuple[bytearray, int]:
     """Return the pixels of a ball, and the length of each of its axes."""

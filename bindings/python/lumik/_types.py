@@ -25,4 +25,5 @@ Numbers: TypeAlias = ArrayLike | Array
 PixelType: TypeAlias = DTypeLike | TorchDType
 Border: TypeAlias = Literal["nearest", "reflect", "mirror", "wrap", "constant"]
 MorphologyBorder: TypeAlias = Literal[Border, "ignore"]
+Model: TypeAlias = Literal["peak", "flux", "histogram"]
 Device: TypeAlias = Literal["cpu", "cuda", "auto"]

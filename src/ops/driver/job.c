@@ -1,16 +1,12 @@
 #include "ops/driver/job.h"
 
 #include "core/strided.h"
+#include "ops/driver/work.h"
 
 #define BATCH_AXES (LUMIK_MAX_RANK - 2)
 
 /* Planes that need a temporary copy go in groups of about this size. */
 #define GROUP_BYTES ((int64_t)64 << 20)
-
-/* What `auto` takes a trip to the GPU to cost, in nanoseconds. */
-#define CUDA_START 340e6
-#define CUDA_CALL 40e3
-#define CUDA_BYTE 0.08
 
 /* An image as stacks. The longest batch axis is in the stack, and the others are walked. */
 typedef struct batch {
@@ -177,10 +173,6 @@ static bool same_pixels(const lumik_view *a, const lumik_view *b) {
 
 static lumik_status run_batch(lumik_context *context, route way, const lumik_view *image_view,
                               const lumik_view *out_view) {
-    if (image_view->memory == LUMIK_MEMORY_CUDA)
-        LK_TRY(lk_cuda_check_pointer(context, "image", image_view->data));
-    if (out_view->memory == LUMIK_MEMORY_CUDA)
-        LK_TRY(lk_cuda_check_pointer(context, "out", out_view->data));
     batch image = batch_of(image_view), out = batch_of(out_view);
     form_stacks(&image, &out);
     const bool overlap = lk_views_meet(image_view, out_view);
@@ -206,52 +198,15 @@ static lumik_status run_batch(lumik_context *context, route way, const lumik_vie
     return LUMIK_OK;
 }
 
-static bool fits_gpu(const lumik_view *image) {
-    const lk_stack plane = lk_last_plane(image);
-    return lk_max(plane.height, plane.width) <= LUMIK_MAX_GPU_SIDE;
-}
-
-static bool trip_pays(lumik_context *context, const lk_job *job, const lumik_view *image,
-                      const lumik_view *out) {
-    const double pixels = (double)lk_pixel_count(image);
-    const double bytes =
-        pixels * (double)(lumik_type_size(image->type) + lumik_type_size(out->type));
-    const double trip = (context->cuda ? 0 : CUDA_START) + CUDA_CALL + bytes * CUDA_BYTE;
-    if (pixels * job->cost / (double)lumik_context_threads(context) <= trip || !fits_gpu(image))
-        return false;
-    const bool usable = !lk_cuda_enter(context) && !lk_cuda_leave(context, LUMIK_OK);
-    context->error[0] = '\0';
-    return usable;
-}
-
 lumik_status lk_run_job(lumik_context *context, const lk_job *job, const lumik_view *image,
                         const lumik_view *out) {
-    const lumik_device device = job->stays ? LUMIK_DEVICE_DEFAULT : context->device;
-    const bool on_gpu = image->memory == LUMIK_MEMORY_CUDA || out->memory == LUMIK_MEMORY_CUDA;
-    if (on_gpu && device == LUMIK_DEVICE_CPU)
-        return LK_FAIL(context, LUMIK_ERROR_ARGUMENT, "%s is on the GPU, but device is cpu",
-                       image->memory == LUMIK_MEMORY_CUDA ? "image" : "out");
-    const route way = {
-        .job = job,
-        .on_cuda = on_gpu || device == LUMIK_DEVICE_CUDA ||
-                   (device == LUMIK_DEVICE_AUTO && trip_pays(context, job, image, out)),
-    };
-    if (way.on_cuda && !fits_gpu(image))
-        return LK_FAIL(context, LUMIK_ERROR_ARGUMENT,
-                       "image has shape %s, but its last two axes may be at most %d long on a GPU",
-                       lk_format_shape(image).text, LUMIK_MAX_GPU_SIDE);
-    if (way.on_cuda)
-        LK_TRY(lk_cuda_enter(context));
-    context->last_device = way.on_cuda ? LUMIK_DEVICE_CUDA : LUMIK_DEVICE_CPU;
-    context->work_total = lk_pixel_count(image);
-    context->work_done = 0;
-
-    lumik_status status = LUMIK_OK;
-    if (context->work_total)
-        status = run_batch(context, way, image, out);
-    else
+    const lk_argument arguments[] = {{"image", image}, {"out", out}};
+    const int64_t pixels = lk_pixel_count(image);
+    const lk_demand demand = {arguments, LK_COUNT(arguments), (double)pixels * job->cost, pixels,
+                              job->stays};
+    LK_TRY(lk_start_work(context, &demand));
+    if (!pixels)
         lk_report_progress(context);
-    if (!status)
-        status = lk_check_cancelled(context);
-    return way.on_cuda ? lk_cuda_leave(context, status) : status;
+    const route way = {.job = job, .on_cuda = context->last_device == LUMIK_DEVICE_CUDA};
+    return lk_finish_work(context, pixels ? run_batch(context, way, image, out) : LUMIK_OK);
 }

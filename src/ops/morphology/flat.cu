@@ -144,7 +144,7 @@ struct RunningRows : Words<Bits> {
 #pragma unroll
             for (int i = 0; i < WORDS + ODD; i++) {
                 const int word = (i + WHOLE) % WORDS, lanes = (i + WHOLE) / WORDS;
-                ahead[i] = lanes ? __shfl_down_sync(~0u, row[word], lanes) : row[word];
+                ahead[i] = lanes ? __shfl_down_sync(ALL_LANES, row[word], lanes) : row[word];
             }
 #pragma unroll
             for (int i = 0; i < WORDS; i++)

@@ -22,7 +22,7 @@ __host__ __device__ int tile_pitch(int weight_pitch) {
     return (TILE_WIDTH + weight_pitch) / 4;
 }
 
-__host__ __device__ int tile_quads(const lk_gpu_weighting &work) {
+int tile_quads(const lk_gpu_weighting &work) {
     return (TILE_HEIGHT + work.extent.height - 1) * tile_pitch(work.pitch);
 }
 
@@ -32,13 +32,8 @@ __host__ __device__ bool is_centred_sum(const lk_gpu_weighting &work, int larges
 }
 
 template <class Real>
-__device__ __forceinline__ Quad<Real> *shared_weights(const lk_gpu_weighting &work) {
-    return shared_memory<Quad<Real>>() + tile_quads(work);
-}
-
-template <class Real>
-__device__ __forceinline__ void share_weights(const lk_gpu_weighting &work) {
-    double *words = reinterpret_cast<double *>(shared_weights<Real>(work));
+__device__ __forceinline__ void share_weights(const lk_gpu_weighting &work, Quad<Real> *weights) {
+    double *words = reinterpret_cast<double *>(weights);
     const int count = work.extent.height * work.pitch * sizeof(Real) / sizeof(double);
     for (int i = threadIdx.x; i < count; i += THREADS)
         words[i] = work.weights.f64[i];
@@ -47,6 +42,7 @@ __device__ __forceinline__ void share_weights(const lk_gpu_weighting &work) {
 template <class Real, Form FORM>
 struct Results {
     Quad<Real> blocks[BLOCKS][ROWS];
+    const Quad<Real> *shared_weights;
 
     template <class Function>
     __device__ __forceinline__ void each(Function function) {
@@ -72,7 +68,7 @@ struct Results {
                 if (unsigned(y - row) >= unsigned(work.extent.height))
                     continue;
                 const unsigned at = (y - row) * work.pitch + first;
-                const Quad<Real> *weights = shared_weights<Real>(work) + at / 4;
+                const Quad<Real> *weights = shared_weights + at / 4;
 #pragma unroll
                 for (int x = BEGIN; x < END; x++)
                     add_tap<KIND>(row, pixels, x,
@@ -126,8 +122,8 @@ struct Results {
 template <class Real, class Pixel, Form FORM>
 __global__ void __launch_bounds__(THREADS, sizeof(Real) == 8          ? 2
                                            : FORM == Form::NARROW_SUM ? 6
-                                                                      : 5)
-    dense(Tiles tiles, Image image, Image earlier, Image out,
+                                                                      : 4)
+    dense(Tiles tiles, Image image, Image earlier, Image out, int weights_start,
           const __grid_constant__ lk_gpu_weighting work) {
     constexpr bool IS_SUM = FORM != Form::MAXIMUM;
     const Tile tile = tiles.mine();
@@ -136,12 +132,14 @@ __global__ void __launch_bounds__(THREADS, sizeof(Real) == 8          ? 2
                                  min(TILE_WIDTH, out.width - tile.x) + work.lead +
                                      work.extent.width - 1,
                                  tile_pitch(work.pitch));
+    Quad<Real> *const weights = shared_memory<Quad<Real>>() + weights_start;
     if (FORM != Form::NARROW_SUM)
-        share_weights<Real>(work);
+        share_weights(work, weights);
     await_tile();
 
     const int column = threadIdx.x % ACROSS, row = threadIdx.x / ACROSS * ROWS;
     Results<Real, FORM> results;
+    results.shared_weights = weights;
     results.each([](Real &result) { result = IS_SUM ? 0 : NAN; });
     results.add_all(work, shared_memory<Quad<Real>>() + row * tile_pitch(work.pitch) + column);
 
@@ -186,7 +184,8 @@ cudaError_t lk_launch_dense(const lk_gpu *gpu, const lk_stack *image, const lk_s
     const int reals = 4 * tile_quads(*work) + work->extent.height * work->pitch;
     const auto run = [&](auto kernel) {
         return launch(kernel, gpu, Tiles(*out, TILE_HEIGHT, TILE_WIDTH), THREADS,
-                      reals * lk_size_of(work->real), *image, *earlier, *out, *work);
+                      reals * lk_size_of(work->real), *image, *earlier, *out, tile_quads(*work),
+                      *work);
     };
     if (work->rule != LK_SUM)
         return run(work->real == LUMIK_F32 ? dense<float, float, Form::MAXIMUM>

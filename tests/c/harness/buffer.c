@@ -81,6 +81,15 @@ void buffer_expect(const Buffer *buffer, const lumik_view *view, const Image *im
     copy_pixels(image, &target);
 }
 
+Buffer buffer_holding(Slot slot, Image *image, const Layout *layout) {
+    const Arrangement arrangement = arrange(image, layout);
+    const Buffer buffer = buffer_open(slot, arrangement.span, layout);
+    const lumik_view view = buffer_view(&buffer, &arrangement, 0);
+    buffer_expect(&buffer, &view, image);
+    *image = view;
+    return buffer;
+}
+
 void buffer_upload(const Buffer *buffer) {
     const lumik_view from = byte_view(buffer->expected, buffer->size, LUMIK_MEMORY_HOST);
     const lumik_view to = byte_view(buffer->bytes, buffer->size, buffer->memory);

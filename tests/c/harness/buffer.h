@@ -6,7 +6,14 @@
 #include "layout.h"
 
 /* Each is allocated once in each memory, and holds one buffer at a time. */
-typedef enum Slot { SLOT_IMAGE, SLOT_OUT, SLOT_KERNEL, SLOT_STRUCTURE, SLOT_COUNT } Slot;
+typedef enum Slot {
+    SLOT_IMAGE,
+    SLOT_OUT,
+    SLOT_KERNEL,
+    SLOT_STRUCTURE,
+    SLOT_COLUMNS,
+    SLOT_COUNT = SLOT_COLUMNS + 7
+} Slot;
 
 typedef struct Buffer {
     lumik_memory memory;
@@ -22,6 +29,9 @@ Buffer buffer_open(Slot slot, int64_t span, const Layout *layout);
 
 /* The view whose lowest address is `offset` bytes into the room. */
 lumik_view buffer_view(const Buffer *buffer, const Arrangement *arrangement, int64_t offset);
+
+/* A buffer that is expected to hold `*image`, which becomes the view into it. */
+Buffer buffer_holding(Slot slot, Image *image, const Layout *layout);
 
 /* Sets what a view into the buffer should hold. */
 void buffer_expect(const Buffer *buffer, const lumik_view *view, const Image *image);

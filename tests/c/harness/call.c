@@ -78,14 +78,7 @@ static void note_call(const Call *call, const Call *placed, const lumik_view *ou
 
 /* Moves `*image`, if the call has it, into a buffer of its own. */
 static Buffer place_input(Slot slot, Image *image, const Layout *layout) {
-    if (!image->rank)
-        return (Buffer){0};
-    const Arrangement arrangement = arrange(image, layout);
-    const Buffer buffer = buffer_open(slot, arrangement.span, layout);
-    const lumik_view view = buffer_view(&buffer, &arrangement, 0);
-    buffer_expect(&buffer, &view, image);
-    *image = view;
-    return buffer;
+    return image->rank ? buffer_holding(slot, image, layout) : (Buffer){0};
 }
 
 static Buffer place_output(lumik_view *out, const Layout *layout) {

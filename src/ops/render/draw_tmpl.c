@@ -1,0 +1,316 @@
+/* Draws entries on a sheet. A vector there is a block of pixels four wide, not a piece of a row:
+ * every access is aligned, and a small Gaussian wastes few lanes.
+ *
+ * Weights are found for a group of entries at once, a lane an entry. */
+#include "ops/render/profile.h"
+#include "ops/render/render_kernels.h"
+#include "simd/simd.h"
+
+#define LANES (LK_VECTOR_BYTES / 4)
+#define QUAD 4 /* pixels in a row of a block */
+#define BLOCK_ROWS (LANES / QUAD)
+#define GROUP 32
+
+/* Columns of blocks whose weights stay in registers. */
+#define MAX_STRIP 8
+/* What a mispredicted branch costs, in blocks drawn. */
+#define BRANCH_BLOCKS 10
+
+#define TILE_WIDTH (1 << LK_TILE_WIDTH_BITS)
+#define TILE_HEIGHT (1 << LK_TILE_HEIGHT_BITS)
+/* An entry that is padded to a strip spills zeros here. The odd width spreads rows over a cache. */
+#define SHEET_COLUMNS (TILE_WIDTH / QUAD + MAX_STRIP - 1)
+#define SHEET_ROWS ((TILE_HEIGHT + MAX_STRIP * QUAD) / BLOCK_ROWS)
+
+/* A group of entries along one axis. Pixels count from the start of an entry's first block. */
+typedef struct profiles {
+    _Alignas(LK_LINE) int blocks[GROUP];
+    float lead[GROUP], length[GROUP]; /* pixels before the first one, and after it */
+    float distance[GROUP], sharpness[GROUP], scale[GROUP];
+    int most_blocks;
+    _Alignas(LK_LINE) float weights[TILE_WIDTH / QUAD][GROUP][QUAD];
+} profiles;
+
+typedef struct sheet {
+    lk_vf32 blocks[SHEET_ROWS][SHEET_COLUMNS];
+    profiles along[2];
+    unsigned corners[GROUP]; /* bytes into `blocks` */
+} sheet;
+
+LK_ALWAYS_INLINE void lay_out(profiles *restrict group, int along, const uint32_t *pixels) {
+    const unsigned side = along == LK_ALONG_X ? QUAD : BLOCK_ROWS;
+    int most = 0;
+    for (int i = 0; i < GROUP; i++) {
+        const lk_span span = lk_unpack_span(along, pixels[i]);
+
+        group->blocks[i] = (int)(span.last / side - span.first / side + 1);
+        group->lead[i] = (float)(int)(span.first % side);
+        group->length[i] = (float)(span.last - span.first);
+        group->sharpness[i] = lk_sharpness(group->sharpness[i]);
+        most = group->blocks[i] > most ? group->blocks[i] : most;
+    }
+    group->most_blocks = most;
+}
+
+static void read_entries(sheet *restrict on, const lk_entry *restrict entries) {
+    profiles *x = &on->along[LK_ALONG_X], *y = &on->along[LK_ALONG_Y];
+    /* By way of pairs, as compilers shuffle threes and twos, but not sixes. */
+    _Alignas(LK_LINE) union {
+        uint64_t both;
+        float reals[2];
+        uint32_t pixels;
+    } distances[GROUP], sigmas[GROUP], rests[GROUP];
+    const uint64_t *pairs = (const uint64_t *)entries;
+    for (int64_t i = 0; i < GROUP; i++) {
+        distances[i].both = pairs[3 * i];
+        sigmas[i].both = pairs[3 * i + 1];
+        rests[i].both = pairs[3 * i + 2];
+    }
+    uint32_t pixels[GROUP];
+    for (int i = 0; i < GROUP; i++) {
+        x->distance[i] = distances[i].reals[LK_ALONG_X];
+        y->distance[i] = distances[i].reals[LK_ALONG_Y];
+        x->sharpness[i] = sigmas[i].reals[LK_ALONG_X];
+        y->sharpness[i] = sigmas[i].reals[LK_ALONG_Y];
+        pixels[i] = rests[i].pixels;
+        x->scale[i] = rests[i].reals[1];
+        y->scale[i] = 1;
+        const unsigned left = lk_unpack_span(LK_ALONG_X, pixels[i]).first;
+        const unsigned top = lk_unpack_span(LK_ALONG_Y, pixels[i]).first;
+        on->corners[i] = (top / BLOCK_ROWS * SHEET_COLUMNS + left / QUAD) * LK_VECTOR_BYTES;
+    }
+    lay_out(x, LK_ALONG_X, pixels);
+    lay_out(y, LK_ALONG_Y, pixels);
+}
+
+/* Pixels since the entry's first. */
+LK_ALWAYS_INLINE float step_to(const profiles *group, int i, int quad, int pixel) {
+    return (float)(quad * QUAD) - group->lead[i] + (float)pixel;
+}
+
+LK_ALWAYS_INLINE float cut_off(const profiles *group, int i, float step, float weight) {
+    const float scaled = weight * group->scale[i];
+    /* As bits, a negative step is greater than any length. */
+    return lk_bits_of(step) <= lk_bits_of(group->length[i]) ? scaled : 0;
+}
+
+static void weigh_peaks(profiles *restrict group, int quads) {
+    for (int quad = 0; quad < quads; quad++) {
+        for (int i = 0; i < GROUP; i++) {
+            LK_UNROLL for (int pixel = 0; pixel < QUAD; pixel++) {
+                const float step = step_to(group, i, quad, pixel);
+                const float weight = lk_peak_weight(step + group->distance[i], group->sharpness[i]);
+                group->weights[quad][i][pixel] = cut_off(group, i, step, weight);
+            }
+        }
+    }
+}
+
+LK_ALWAYS_INLINE float tail_after(const profiles *group, int i, float step) {
+    return lk_signed_tail(step + 0.5f + group->distance[i], group->sharpness[i]);
+}
+
+static void weigh_wide_fluxes(profiles *restrict group, int quads) {
+    float terms[LK_SERIES_TERMS][GROUP];
+    for (int i = 0; i < GROUP; i++) {
+        const lk_series series = lk_series_of(group->sharpness[i], 1);
+        LK_UNROLL for (int k = 0; k < LK_SERIES_TERMS; k++) terms[k][i] = series.terms[k];
+    }
+    for (int quad = 0; quad < quads; quad++) {
+        for (int i = 0; i < GROUP; i++) {
+            const lk_series series = {
+                {terms[0][i], terms[1][i], terms[2][i], terms[3][i], terms[4][i]}};
+            LK_UNROLL for (int pixel = 0; pixel < QUAD; pixel++) {
+                const float step = step_to(group, i, quad, pixel);
+                const float weight =
+                    lk_wide_flux_weight(series, step + group->distance[i], group->sharpness[i]);
+                group->weights[quad][i][pixel] = cut_off(group, i, step, weight);
+            }
+        }
+    }
+}
+
+/* Leaves the weights of wide entries as they are. */
+static void weigh_narrow_fluxes(profiles *restrict group, int quads) {
+    float tails[GROUP];
+    for (int i = 0; i < GROUP; i++)
+        tails[i] = tail_after(group, i, step_to(group, i, 0, -1));
+    for (int quad = 0; quad < quads; quad++) {
+        for (int i = 0; i < GROUP; i++) {
+            float lower = tails[i];
+            LK_UNROLL for (int pixel = 0; pixel < QUAD; pixel++) {
+                const float step = step_to(group, i, quad, pixel),
+                            upper = tail_after(group, i, step);
+                const float narrow = cut_off(group, i, step, lk_flux_between(lower, upper));
+                float *weight = &group->weights[quad][i][pixel];
+                *weight = group->sharpness[i] < LK_WIDE_SHARPNESS ? *weight : narrow;
+                lower = upper;
+            }
+            tails[i] = lower;
+        }
+    }
+}
+
+static void weigh(profiles *group, lumik_model model, int pixels) {
+    const int quads = (int)lk_divide_up(pixels, QUAD);
+    if (model == LUMIK_MODEL_PEAK) {
+        weigh_peaks(group, quads);
+        return;
+    }
+    int wide = 0, narrow_pixels = 0;
+    for (int i = 0; i < GROUP; i++) {
+        const bool is_wide = group->sharpness[i] < LK_WIDE_SHARPNESS;
+        const int end = (int)(group->lead[i] + group->length[i]) + 1,
+                  narrow_end = is_wide ? 0 : end;
+        wide += is_wide;
+        narrow_pixels = narrow_end > narrow_pixels ? narrow_end : narrow_pixels;
+    }
+    if (wide)
+        weigh_wide_fluxes(group, quads);
+    if (narrow_pixels)
+        weigh_narrow_fluxes(group, (int)lk_divide_up(narrow_pixels, QUAD));
+}
+
+/* Adds `width` columns of an entry's blocks, from its column `start` on. */
+LK_ALWAYS_INLINE void draw_strip(sheet *restrict on, int i, int start, int width, int height) {
+    const profiles *x = &on->along[LK_ALONG_X], *y = &on->along[LK_ALONG_Y];
+    lk_vf32 across[MAX_STRIP], *blocks = (lk_vf32 *)((char *)on->blocks + on->corners[i]) + start;
+    LK_UNROLL for (int column = 0; column < width; column++) across[column] =
+        lk_repeat_quad(x->weights[start + column][i]);
+    for (size_t row = 0; row < (size_t)height; row++, blocks += SHEET_COLUMNS) {
+        const size_t pixel = row * BLOCK_ROWS;
+        const lk_vf32 down = lk_spread_to_quads(&y->weights[pixel / QUAD][i][pixel % QUAD]);
+        LK_UNROLL for (int column = 0; column < width; column++) blocks[column] =
+            lk_fma_f32(across[column], down, blocks[column]);
+    }
+}
+
+#define FOR_WIDTHS(CASE) CASE(1) CASE(2) CASE(3) CASE(4) CASE(5) CASE(6) CASE(7) CASE(8)
+
+static void draw_each_to_its_size(sheet *on, int count) {
+    for (int i = 0; i < count; i++) {
+        const int width = on->along[LK_ALONG_X].blocks[i], height = on->along[LK_ALONG_Y].blocks[i];
+        for (int start = 0; start < width; start += MAX_STRIP) {
+            switch (lk_min(width - start, MAX_STRIP)) {
+#define CASE(constant)                                                                             \
+    case constant:                                                                                 \
+        draw_strip(on, i, start, constant, height);                                                \
+        break;
+                FOR_WIDTHS(CASE)
+#undef CASE
+            default:
+                break;
+            }
+        }
+    }
+}
+
+/* Pads the entries with weights of zero, so that every branch is foreseen. */
+static void draw_all_to_one_size(sheet *on, int count, int width, int height) {
+    switch (width) {
+#define CASE(constant)                                                                             \
+    case constant:                                                                                 \
+        for (int i = 0; i < count; i++)                                                            \
+            draw_strip(on, i, 0, constant, height);                                                \
+        break;
+        FOR_WIDTHS(CASE)
+#undef CASE
+    default:
+        break;
+    }
+}
+
+/* Reads a whole group of entries, and draws the first `count`. */
+static void draw_group(sheet *on, lumik_model model, const lk_entry *entries, int count) {
+    profiles *x = &on->along[LK_ALONG_X], *y = &on->along[LK_ALONG_Y];
+    read_entries(on, entries);
+    const int width = x->most_blocks, height = y->most_blocks;
+    weigh(x, model, width * QUAD);
+    weigh(y, model, height * BLOCK_ROWS);
+
+    int blocks = 0;
+    for (int i = 0; i < GROUP; i++)
+        blocks += x->blocks[i] * y->blocks[i];
+    if (width <= MAX_STRIP && height * BLOCK_ROWS <= MAX_STRIP * QUAD &&
+        width * height <= blocks / GROUP + 2 * BRANCH_BLOCKS)
+        draw_all_to_one_size(on, count, width, height);
+    else
+        draw_each_to_its_size(on, count);
+}
+
+static void draw_histogram(sheet *on, const lk_entry *entries, int64_t count) {
+    for (const lk_entry *entry = entries; entry < entries + count; entry++) {
+        const unsigned x = lk_unpack_span(LK_ALONG_X, entry->pixels).first;
+        const unsigned y = lk_unpack_span(LK_ALONG_Y, entry->pixels).first;
+        float *block = (float *)&on->blocks[y / BLOCK_ROWS][x / QUAD];
+        block[y % BLOCK_ROWS * QUAD + x % QUAD] += entry->intensity;
+    }
+}
+
+static void draw(void *memory, lumik_model model, const lk_entry *entries, int64_t count) {
+    if (model == LUMIK_MODEL_HISTOGRAM) {
+        draw_histogram(memory, entries, count);
+        return;
+    }
+    for (; count >= GROUP; entries += GROUP, count -= GROUP) {
+        for (size_t byte = 0; byte < GROUP * sizeof(*entries); byte += LK_LINE)
+            lk_prefetch_past(entries, 2 * GROUP * sizeof(*entries) + byte);
+        draw_group(memory, model, entries, GROUP);
+    }
+    if (!count)
+        return;
+    lk_entry padded[GROUP];
+    for (int i = 0; i < GROUP; i++)
+        padded[i] = entries[lk_min(i, count - 1)];
+    draw_group(memory, model, padded, (int)count);
+}
+
+/* Only whole cache lines are streamed. */
+static void stream_row(char *to, const char *from, int64_t bytes) {
+    const int64_t head = lk_min((LK_LINE - lk_line_offset(to)) % LK_LINE, bytes);
+    const int64_t end = bytes - (bytes - head) % LK_LINE;
+    memcpy(to, from, (size_t)head);
+    for (int64_t done = head; done < end; done += LK_VECTOR_BYTES)
+        lk_stream(to + done, lk_load(from + done));
+    memcpy(to + end, from + end, (size_t)(bytes - end));
+}
+
+LK_ALWAYS_INLINE void put_row(char *restrict to, int64_t stride, const float *restrict row,
+                              int count, bool adds) {
+    for (int i = 0; i < count; i++, to += stride) {
+        float value = -0.0f;
+        if (adds)
+            memcpy(&value, to, sizeof(value));
+        value += row[i];
+        memcpy(to, &value, sizeof(value));
+    }
+}
+
+static void flush(void *memory, lk_box box, const lk_stack *tile, lk_flush how) {
+    sheet *on = memory;
+    const int left = box.left - box.left % LANES, right = (int)lk_round_up(box.right, LANES);
+    const int count = (int)lk_min(right, tile->width) - left;
+    const int64_t stride = tile->pixel_stride;
+    for (int top = box.top - box.top % BLOCK_ROWS; top < box.bottom; top += BLOCK_ROWS) {
+        _Alignas(LK_LINE) float rows[BLOCK_ROWS][TILE_WIDTH];
+        for (int x = left; x < right; x += LANES) {
+            lk_vf32 *blocks = &on->blocks[top / BLOCK_ROWS][x / QUAD], lines[BLOCK_ROWS];
+            lk_transpose_quads(lines, blocks);
+            LK_UNROLL for (int row = 0; row < BLOCK_ROWS; row++) {
+                lk_store(&rows[row][x - left], (lk_vu8)lines[row]);
+                blocks[row] = (lk_vf32){0};
+            }
+        }
+        for (int row = 0; row < lk_min(BLOCK_ROWS, tile->height - top); row++) {
+            char *to = lk_stack_pixel(tile, 0, top + row, left);
+            if (stride != sizeof(float))
+                put_row(to, stride, rows[row], count, how == LK_FLUSH_ADDS);
+            else if (how == LK_FLUSH_STREAMS)
+                stream_row(to, (const char *)rows[row], count * stride);
+            else
+                put_row(to, sizeof(float), rows[row], count, how == LK_FLUSH_ADDS);
+        }
+    }
+}
+
+const lk_draw_kernels LK_TABLE(lk_draw_kernels) = {sizeof(sheet), draw, flush};
