@@ -4,6 +4,7 @@
 #   make demo       runs the main jobs on generated samples, and leaves pictures in build/demo
 #   make test       the linters and every test; its parts are lint and the test-* targets
 #   make bench      the benchmarks; CASES='dilate* gaussian*' picks some, DEVICE=cuda the GPU's
+#                   bench-table times `lumik render` on five million rows, beside pyarrow
 #   make format     rewrites the sources in the project's style
 #   make clean      removes build/ and .venv/
 #
@@ -33,10 +34,10 @@ CTEST := ctest --output-on-failure --no-tests=error -j $(JOBS) --test-dir
 # Some tests make a CUDA call fail on purpose.
 GPU_SANITIZER := compute-sanitizer --error-exitcode 1 --report-api-errors no
 C_SOURCES = $(shell find include src cli bindings tests examples \
-                         -name '*.[ch]' -o -name '*.cu' -o -name '*.cuh')
+                         -name '*.[ch]' -o -name '*.cpp' -o -name '*.cu' -o -name '*.cuh')
 
 .PHONY: all demo test lint test-c test-sanitize test-arm test-gpu test-python bench format clean \
-        configure-tests package
+        bench-table configure-tests package
 # The steps share build folders and apt's lock, and each uses every core by itself.
 .NOTPARALLEL:
 
@@ -99,6 +100,9 @@ package: $(BIN)/pip
 
 bench: package .venv/has-bench
 	set -f; $(BIN)/python bench/run.py --device $(DEVICE) $(CASES)
+
+bench-table: all .venv/has-bench
+	$(BIN)/python bench/table.py build/release/bin/lumik
 
 format: .venv/has-lint
 	$(REQUIRE) format

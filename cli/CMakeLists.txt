@@ -1,5 +1,27 @@
-add_executable(lumik_program arguments.c commands.c flags.c help.c main.c messages.c progress.c
-                             stream.c values.c)
+add_executable(lumik_program
+  arguments.c
+  commands.c
+  flags.c
+  help.c
+  main.c
+  messages.c
+  progress.c
+  render/canvas.c
+  render/colours.c
+  render/filter.c
+  render/grid.c
+  render/legend.c
+  render/picture.c
+  render/plan.c
+  render/points.c
+  render/render.c
+  render/request.c
+  render/scale.c
+  render/stack.c
+  render/vendors.c
+  stream.c
+  values.c)
 set_target_properties(lumik_program PROPERTIES OUTPUT_NAME lumik)
+target_include_directories(lumik_program PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(lumik_program PRIVATE lumik_io)
 install(TARGETS lumik_program RUNTIME DESTINATION ${CMAKE_INSTALL_BINDIR})

@@ -27,13 +27,19 @@ static lk_exit take_input(lk_arguments *arguments, const char *word) {
 }
 
 static lk_exit take_flag(lk_arguments *arguments, lk_flag *flag, const char *value) {
-    if (flag->given)
+    if (flag->form == LK_FORM_REPEATED) {
+        if (arguments->repeat_count == LK_MAX_REPEATS)
+            return LK_WRONG_CALL("--%s is given more than %d times", flag->name.text,
+                                 LK_MAX_REPEATS);
+        arguments->repeats[arguments->repeat_count++] = value;
+    } else if (flag->given) {
         return LK_WRONG_CALL("--%s is given twice", flag->name.text);
+    }
     const lk_flag *rival =
         flag->parameter ? lk_given_flag(&arguments->flags, flag->parameter) : NULL;
     if (rival)
         return LK_WRONG_CALL("give --%s or --%s, not both", rival->name.text, flag->name.text);
-    flag->given = value;
+    flag->given = value ? value : "";
     arguments->wants_help = flag->form == LK_FORM_HELP;
     return LK_EXIT_OK;
 }
@@ -63,11 +69,8 @@ static lk_exit check_complete(const lk_operation *operation, const lk_arguments 
     return LK_EXIT_OK;
 }
 
-lk_exit lk_parse_arguments(const lk_operation *operation, int argc, char **argv,
-                           lk_arguments *arguments) {
-    *arguments = (lk_arguments){0};
+lk_exit lk_sort_words(int argc, char **argv, lk_arguments *arguments) {
     lk_flags *flags = &arguments->flags;
-    lk_list_flags(operation, flags);
     struct option options[LK_MAX_FLAGS + 1] = {{0}};
     for (int i = 0; i < flags->count; i++)
         options[i] = (struct option){flags->list[i].name.text,
@@ -96,5 +99,13 @@ lk_exit lk_parse_arguments(const lk_operation *operation, int argc, char **argv,
     /* What follows a "--". */
     while (!result && optind < argc)
         result = take_input(arguments, argv[optind++]);
-    return result ? result : check_complete(operation, arguments);
+    return result;
+}
+
+lk_exit lk_parse_arguments(const lk_operation *operation, int argc, char **argv,
+                           lk_arguments *arguments) {
+    *arguments = (lk_arguments){0};
+    lk_list_flags(operation, &arguments->flags);
+    const lk_exit result = lk_sort_words(argc, argv, arguments);
+    return result || arguments->wants_help ? result : check_complete(operation, arguments);
 }

@@ -5,13 +5,20 @@
 #include "flags.h"
 #include "messages.h"
 
+#define LK_MAX_REPEATS 16
+
 typedef struct lk_arguments {
     const char *input;
     lk_flags flags;
+    const char *repeats[LK_MAX_REPEATS]; /* the values of the one flag that may be repeated */
+    int repeat_count;
     bool wants_help; /* if so, the rest is not filled in */
 } lk_arguments;
 
-/* argv[0] is the subcommand. */
+/* argv[0] is the subcommand. `arguments` starts as zeros, but for its list of flags. */
+lk_exit lk_sort_words(int argc, char **argv, lk_arguments *arguments);
+
+/* The same for an operation's flags, with a check that nothing it needs is missing. */
 lk_exit lk_parse_arguments(const lk_operation *operation, int argc, char **argv,
                            lk_arguments *arguments);
 

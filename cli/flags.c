@@ -55,15 +55,19 @@ static void add_parameter(lk_flags *flags, const lk_parameter *parameter) {
     }
 }
 
-void lk_list_flags(const lk_operation *operation, lk_flags *flags) {
-    flags->count = 0;
-    for (int i = 0; i < operation->parameter_count; i++)
-        add_parameter(flags, &operation->parameters[i]);
-    if (operation != &lk_convert)
+void lk_add_common_flags(lk_flags *flags, bool with_device) {
+    if (with_device)
         add(flags, NULL, "device", LK_FORM_DEVICE, "NAME", "where to work (default cpu)")->choices =
             lk_device_names;
     add(flags, NULL, "threads", LK_FORM_THREADS, "N", "at most N threads (default one a core)");
     add(flags, NULL, "help", LK_FORM_HELP, NULL, "show this help");
+}
+
+void lk_list_flags(const lk_operation *operation, lk_flags *flags) {
+    flags->count = 0;
+    for (int i = 0; i < operation->parameter_count; i++)
+        add_parameter(flags, &operation->parameters[i]);
+    lk_add_common_flags(flags, operation != &lk_convert);
 }
 
 const lk_flag *lk_given_flag(const lk_flags *flags, const lk_parameter *parameter) {

@@ -20,6 +20,8 @@ typedef enum lk_form {
     LK_FORM_DEVICE,
     LK_FORM_THREADS,
     LK_FORM_HELP,
+    LK_FORM_OWN,      /* the command reads it itself */
+    LK_FORM_REPEATED, /* the same, and it may be given several times */
 } lk_form;
 
 typedef struct lk_flag {
@@ -39,6 +41,9 @@ typedef struct lk_flags {
 } lk_flags;
 
 void lk_list_flags(const lk_operation *operation, lk_flags *flags);
+
+/* Appends --threads and --help, and before them --device where asked. */
+void lk_add_common_flags(lk_flags *flags, bool with_device);
 
 /* The flag that was given for a parameter, or NULL. */
 const lk_flag *lk_given_flag(const lk_flags *flags, const lk_parameter *parameter);

@@ -2,7 +2,8 @@
 
 #include <string.h>
 
-#include "flags.h"
+#include "ops/render/render.h"
+#include "render/request.h"
 
 #define TEXT_COLUMN 26
 #define LINE_WIDTH 80
@@ -31,6 +32,7 @@ void lk_print_overview(FILE *stream) {
     for (const lk_operation *const *operation = lk_operations; *operation; operation++)
         print_summary(stream, *operation);
     fputs("\nOther commands:\n", stream);
+
     print_summary(stream, &lk_convert);
     print_entry(stream, "devices", "List the CPU and the GPUs that lumik can use");
     print_entry(stream, "help COMMAND", "Show a command's flags and an example");
@@ -68,7 +70,25 @@ static void print_flag(const lk_flag *flag) {
     print_entry(stdout, "", choices);
 }
 
+static void print_render_help(void) {
+    lk_flags flags;
+    lk_list_render_flags(&flags);
+    printf("Usage: lumik render TABLE -o FILE [FLAGS]\n\n%s\n\n", lk_render.summary);
+    print_entry(stdout, "TABLE",
+                "x, y[, intensity[, sigma]] as text or NPY, or an export of ThunderSTORM, N-STORM, "
+                "Elyra, rapidSTORM, ONI or Picasso");
+    for (int i = 0; i < flags.count; i++)
+        print_flag(&flags.list[i]);
+    puts("\nA COLUMN is a name, or a number from 1. Lengths are in the unit of the table's"
+         "\nx, unless they end with another: 20nm, 0.5um, 0.1px."
+         "\n\nExample:\n  lumik render locs.csv -o out.tif --pixel 20 --where 'frame<=500'");
+}
+
 void lk_print_help(const lk_operation *operation) {
+    if (operation == &lk_render) {
+        print_render_help();
+        return;
+    }
     lk_flags flags;
     lk_list_flags(operation, &flags);
     print_usage(operation, &flags);

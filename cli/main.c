@@ -1,9 +1,11 @@
-/* The lumik program. It knows no operation by name: see core/operation.h. */
+/* The lumik program. It knows no image operation by name: see core/operation.h. */
 #include <errno.h>
 #include <string.h>
 
 #include "help.h"
 #include "io/system.h"
+#include "ops/render/render.h"
+#include "render/render.h"
 #include "stream.h"
 
 static bool is_help(const char *word) {
@@ -18,6 +20,7 @@ static lk_exit show_help(const char *topic) {
     const lk_operation *operation = topic ? lk_find_command(topic) : NULL;
     if (operation)
         lk_print_help(operation);
+
     else if (!topic || is_help(topic) || strcmp(topic, "devices") == 0)
         lk_print_overview(stdout);
     else
@@ -61,17 +64,36 @@ static lk_exit run_operation(lumik_context *context, const lk_operation *operati
         result = lk_stream_job(&job, context);
         lk_catch_interrupts(NULL);
     }
-    if (result && lk_interrupted())
-        lk_say("interrupted; %s was not written", job.output);
+    if (result)
+        lk_report_interrupt(job.output);
     lk_job_free(&job);
+    return result;
+}
+
+static lk_exit run_render(lumik_context *context, int argc, char **argv) {
+    lk_arguments arguments = {0};
+    lk_list_render_flags(&arguments.flags);
+    LK_TRY_EXIT(lk_sort_words(argc, argv, &arguments));
+    if (arguments.wants_help)
+        return show_help(argv[0]);
+    lk_request request;
+    LK_TRY_EXIT(lk_request_read(&request, context, &arguments));
+    lk_catch_interrupts(context);
+    const lk_exit result = lk_render_table(&request, context);
+    lk_catch_interrupts(NULL);
+    if (result)
+        lk_report_interrupt(request.output);
     return result;
 }
 
 /* argv[0] is the command. */
 static lk_exit run_command(lumik_context *context, int argc, char **argv) {
     const lk_operation *operation = lk_find_command(argv[0]);
+    if (operation == &lk_render)
+        return run_render(context, argc, argv);
     if (operation)
         return run_operation(context, operation, argc, argv);
+
     if (is_help(argv[0]))
         return show_help(argv[1]);
     if (strcmp(argv[0], "--version") == 0) {

@@ -1,6 +1,7 @@
 #include "messages.h"
 
 #include <stdarg.h>
+#include <string.h>
 
 #include "io/system.h"
 #include "progress.h"
@@ -15,6 +16,14 @@ void lk_say(const char *format, ...) {
     va_end(arguments);
 }
 
+void lk_append(lk_message *message, const char *format, ...) {
+    const size_t length = strlen(message->text);
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message->text + length, sizeof message->text - length, format, arguments);
+    va_end(arguments);
+}
+
 lk_exit lk_report_file(const lk_file *file) {
     return lk_interrupted() ? LK_EXIT_FAILURE : LK_FAILURE("%s: %s", file->path, file->error);
 }
@@ -26,6 +35,11 @@ lk_exit lk_report_status(const lumik_context *context, lumik_status status) {
         return LK_EXIT_FAILURE;
     lk_say("%s", lumik_context_error(context));
     return status == LUMIK_ERROR_ARGUMENT ? LK_EXIT_WRONG_CALL : LK_EXIT_FAILURE;
+}
+
+void lk_report_interrupt(const char *output) {
+    if (lk_interrupted())
+        lk_say("interrupted; %s was not written", output);
 }
 
 void lk_report_notice(lk_file *file) {

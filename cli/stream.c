@@ -2,7 +2,6 @@
 
 #include "core/util.h"
 #include "io/formats.h"
-#include "io/system.h"
 #include "progress.h"
 
 /* Enough that a call on tiny planes repays threads, and little enough to stay in cache. */
@@ -94,9 +93,7 @@ static lk_exit process_files(stream *flow) {
 }
 
 lk_exit lk_stream_job(const lk_job *job, lumik_context *context) {
-    if (lk_same_file(job->input, job->output))
-        return LK_FAILURE("%s: the output would replace the input; give it another name",
-                          job->output);
+    LK_TRY_EXIT(lk_protect_input(job->input, job->output));
     stream flow = {.job = job, .context = context};
     lk_progress_start();
     lumik_context_set_progress(context, on_progress, &flow);

@@ -10,11 +10,11 @@
 
 #define SPATIAL_AXES 2
 
-static lk_exit refuse(const lk_flag *flag, const char *allowed) {
+lk_exit lk_refuse_flag(const lk_flag *flag, const char *allowed) {
     return LK_WRONG_CALL("--%s is '%s', but must be %s", flag->name.text, flag->given, allowed);
 }
 
-static bool parse_real(const char *text, double *value) {
+bool lk_parse_real(const char *text, double *value) {
     char *end;
     *value = strtod(text, &end);
     return end != text && !*end;
@@ -27,7 +27,7 @@ static bool parse_per_axis(const char *text, const char *separators, double *val
         char number[64];
         const size_t length = strcspn(text, separators);
         snprintf(number, sizeof number, "%.*s", (int)length, text);
-        if (length >= sizeof number || !parse_real(number, &values[axis]))
+        if (length >= sizeof number || !lk_parse_real(number, &values[axis]))
             return false;
         if (!text[length]) {
             for (int slower = 0; slower < axis; slower++)
@@ -43,6 +43,37 @@ static bool is_whole(double value, double lowest, double highest) {
     return value >= lowest && value <= highest && value == floor(value);
 }
 
+bool lk_parse_size(const char *text, int64_t most, int64_t size[SPATIAL_AXES]) {
+    double sides[SPATIAL_AXES];
+    if (!parse_per_axis(text, "xX", sides))
+        return false;
+    for (int axis = 0; axis < SPATIAL_AXES; axis++) {
+        if (!is_whole(sides[axis], 1, (double)most))
+            return false;
+        size[axis] = (int64_t)sides[axis];
+    }
+    return true;
+}
+
+lk_exit lk_parse_choice(lumik_context *context, const lk_flag *flag, int64_t *choice) {
+    if (lk_choose(context, flag->name.text, flag->choices, flag->given, choice))
+        return LK_WRONG_CALL("--%s", lumik_context_error(context));
+    return LK_EXIT_OK;
+}
+
+lk_exit lk_parse_output(const lk_flag *flag, const char **output) {
+    *output = flag->given;
+    if (!lk_is_output_name(flag->given))
+        return lk_refuse_flag(flag, "a name that ends in " LK_OUTPUT_EXTENSIONS);
+    return LK_EXIT_OK;
+}
+
+lk_exit lk_protect_input(const char *input, const char *output) {
+    if (lk_same_file(input, output))
+        return LK_FAILURE("%s: the output would replace the input; give it another name", output);
+    return LK_EXIT_OK;
+}
+
 static lk_exit allocate(lumik_context *context, lumik_view like, lumik_view *array) {
     return lk_report_status(context, lumik_allocate(context, &like, LUMIK_MEMORY_HOST, array));
 }
@@ -51,14 +82,14 @@ static lk_exit make_per_axis(lumik_context *context, const lk_flag *flag, lumik_
     const lumik_view like = {.type = LUMIK_F64, .rank = 1, .shape = {SPATIAL_AXES}};
     const lk_exit result = allocate(context, like, list);
     if (!result && !parse_per_axis(flag->given, ",", list->data))
-        return refuse(flag, "a number, or two as X,Y");
+        return lk_refuse_flag(flag, "a number, or two as X,Y");
     return result;
 }
 
 static lk_exit make_disk(lumik_context *context, const lk_flag *flag, lumik_view *disk) {
     double radius;
-    if (!parse_real(flag->given, &radius))
-        return refuse(flag, "a radius in pixels");
+    if (!lk_parse_real(flag->given, &radius))
+        return lk_refuse_flag(flag, "a radius in pixels");
     const lumik_status status = lumik_ball(context, radius, SPATIAL_AXES, disk);
     if (status == LUMIK_ERROR_ARGUMENT)
         return LK_WRONG_CALL("--%s: %s", flag->name.text, lumik_context_error(context));
@@ -66,16 +97,14 @@ static lk_exit make_disk(lumik_context *context, const lk_flag *flag, lumik_view
 }
 
 static lk_exit make_box(lumik_context *context, const lk_flag *flag, lumik_view *box) {
-    double sides[SPATIAL_AXES];
-    if (!parse_per_axis(flag->given, "xX", sides) ||
-        !is_whole(sides[0], 1, LUMIK_MAX_KERNEL_SIDE) ||
-        !is_whole(sides[1], 1, LUMIK_MAX_KERNEL_SIDE) ||
+    int64_t sides[SPATIAL_AXES];
+    if (!lk_parse_size(flag->given, LUMIK_MAX_KERNEL_SIDE, sides) ||
         sides[0] * sides[1] > LUMIK_MAX_KERNEL_AREA)
         return LK_WRONG_CALL("--%s is '%s', but must be a size such as 5 or 7x3, of 1 to %d pixels "
                              "a side and at most %d in all",
                              flag->name.text, flag->given, LUMIK_MAX_KERNEL_SIDE,
                              LUMIK_MAX_KERNEL_AREA);
-    const int64_t height = (int64_t)sides[0], width = (int64_t)sides[1];
+    const int64_t height = sides[0], width = sides[1];
     const lk_exit result = allocate(context, lumik_view_2d(NULL, LUMIK_U8, height, width), box);
     if (!result)
         memset(box->data, 1, (size_t)(height * width));
@@ -143,9 +172,9 @@ static lk_exit make_array(lumik_context *context, const lk_flag *flag, lumik_vie
                                   : read_text_array(context, flag, array);
 }
 
-static lk_exit set_threads(lumik_context *context, const lk_flag *flag) {
+lk_exit lk_set_threads(lumik_context *context, const lk_flag *flag) {
     double threads;
-    if (!parse_real(flag->given, &threads) || !is_whole(threads, 0, LUMIK_MAX_THREADS))
+    if (!lk_parse_real(flag->given, &threads) || !is_whole(threads, 0, LUMIK_MAX_THREADS))
         return LK_WRONG_CALL("--%s is '%s', but must be a whole number from 1 to %d, or 0 for all",
                              flag->name.text, flag->given, LUMIK_MAX_THREADS);
     return lk_report_status(context, lumik_context_set_threads(context, (int64_t)threads));
@@ -156,7 +185,8 @@ static lk_exit set_parameter(lk_job *job, lumik_context *context, const lk_flag 
     lk_value *value = &job->values[index];
     lumik_view *array = &job->arrays[index];
     if (flag->form == LK_FORM_REAL)
-        return parse_real(flag->given, &value->real) ? LK_EXIT_OK : refuse(flag, "a number");
+        return lk_parse_real(flag->given, &value->real) ? LK_EXIT_OK
+                                                        : lk_refuse_flag(flag, "a number");
     value->view = array;
     switch (flag->form) {
     case LK_FORM_DISK:
@@ -172,14 +202,11 @@ static lk_exit set_parameter(lk_job *job, lumik_context *context, const lk_flag 
 
 static lk_exit apply_flag(lk_job *job, lumik_context *context, const lk_flag *flag) {
     int64_t choice = 0;
-    if (flag->choices && lk_choose(context, flag->name.text, flag->choices, flag->given, &choice))
-        return LK_WRONG_CALL("--%s", lumik_context_error(context));
+    if (flag->choices)
+        LK_TRY_EXIT(lk_parse_choice(context, flag, &choice));
     switch (flag->form) {
     case LK_FORM_OUTPUT:
-        job->output = flag->given;
-        return lk_is_output_name(flag->given)
-                   ? LK_EXIT_OK
-                   : refuse(flag, "a name that ends in " LK_OUTPUT_EXTENSIONS);
+        return lk_parse_output(flag, &job->output);
     case LK_FORM_TYPE:
         job->output_type = (lumik_type)choice;
         return LK_EXIT_OK;
@@ -187,7 +214,7 @@ static lk_exit apply_flag(lk_job *job, lumik_context *context, const lk_flag *fl
         job->device = (lumik_device)choice;
         return LK_EXIT_OK;
     case LK_FORM_THREADS:
-        return set_threads(context, flag);
+        return lk_set_threads(context, flag);
     case LK_FORM_CHOICE:
         job->values[flag->parameter - job->operation->parameters].integer = choice;
         return LK_EXIT_OK;

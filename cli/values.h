@@ -4,6 +4,21 @@
 
 #include "arguments.h"
 
+/* Says what the flag's value must be. */
+lk_exit lk_refuse_flag(const lk_flag *flag, const char *allowed);
+
+bool lk_parse_real(const char *text, double *value);
+
+/* From W or WxH, of 1 to `most` pixels a side, to (height, width). */
+bool lk_parse_size(const char *text, int64_t most, int64_t size[2]);
+
+lk_exit lk_parse_choice(lumik_context *context, const lk_flag *flag, int64_t *choice);
+lk_exit lk_parse_output(const lk_flag *flag, const char **output);
+lk_exit lk_set_threads(lumik_context *context, const lk_flag *flag);
+
+/* Refuses an output that is the input. */
+lk_exit lk_protect_input(const char *input, const char *output);
+
 /* An operation with all its values but the pixels. It points into itself, so it must not move. */
 typedef struct lk_job {
     const lk_operation *operation;

@@ -34,6 +34,8 @@ missing() {
             need libtiff-dev has_header tiffio.h
             need libpng-dev has_header png.h
             need libjpeg-dev has_header jpeglib.h
+            need g++ command -v "${CXX:-c++}"
+            need libhdf5-dev pkg-config hdf5
             ;;
         test) need libcmocka-dev pkg-config cmocka ;;
         format) need "$CLANG_FORMAT" command -v "$CLANG_FORMAT" ;;

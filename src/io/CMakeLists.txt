@@ -1,4 +1,23 @@
-add_library(lumik_io STATIC file.c formats.c layout.c matrix.c npy.c samples.c system.c)
+add_library(lumik_io STATIC
+  file.c
+  formats.c
+  imagej.c
+  layout.c
+  matrix.c
+  npy.c
+  npy_header.c
+  samples.c
+  system.c
+  table/array.c
+  table/cells.c
+  table/head.c
+  table/header.c
+  table/names.c
+  table/number.cpp
+  table/table.c
+  table/text.c
+  table/units.c)
+target_compile_features(lumik_io PRIVATE cxx_std_17)
 target_link_libraries(lumik_io PUBLIC lumik_internal)
 
 # Builds the sources that follow `package` where find_package() finds it.
@@ -14,6 +33,7 @@ function(lumik_optional_format package)
   endif()
 endfunction()
 
-lumik_optional_format(TIFF imagej.c tiff_handle.c tiff_page.c tiff_read.c tiff_write.c)
+lumik_optional_format(TIFF tiff_handle.c tiff_labels.c tiff_page.c tiff_read.c tiff_write.c)
 lumik_optional_format(PNG png.c)
 lumik_optional_format(JPEG jpeg.c)
+lumik_optional_format(HDF5 table/hdf5.c)

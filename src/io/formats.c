@@ -71,7 +71,7 @@ static const file_format *format_by_content(lk_file *file) {
     return NULL;
 }
 
-static bool has_extension(const char *path, const char *extension) {
+bool lk_has_extension(const char *path, const char *extension) {
     const char *end = strrchr(path, '.');
     for (; end && tolower((unsigned char)*end) == *extension; end++, extension++)
         if (!*end)
@@ -82,7 +82,7 @@ static bool has_extension(const char *path, const char *extension) {
 static const file_format *format_by_name(const char *path) {
     for (const file_format *format = formats; format->name; format++)
         for (int i = 0; i < MAX_SPELLINGS && format->extensions[i]; i++)
-            if (has_extension(path, format->extensions[i]))
+            if (lk_has_extension(path, format->extensions[i]))
                 return format;
     return NULL;
 }

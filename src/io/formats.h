@@ -29,6 +29,9 @@ void lk_reader_close(lk_reader *reader);
 /* Whether the file starts as an image does, even of a format that this build leaves out. */
 bool lk_is_image_file(const char *path);
 
+/* `extension` is in lower case, with its dot. */
+bool lk_has_extension(const char *path, const char *extension);
+
 /* Whether the extension names a format that is written, and those extensions in words. */
 bool lk_is_output_name(const char *path);
 #define LK_OUTPUT_EXTENSIONS ".tif, .tiff, .png or .npy"

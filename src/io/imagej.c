@@ -14,19 +14,19 @@ static const char *const lasting_keys[] = {
 /* The start of the line that sets `key`, or NULL. */
 static const char *find_line(const char *description, const char *key) {
     const size_t length = strlen(key);
-    for (const char *end = strchr(description, '\n'); end; end = strchr(end + 1, '\n'))
-        if (strncmp(end + 1, key, length) == 0 && end[1 + length] == '=')
-            return end + 1;
+    for (const char *line = description; *line; line += strcspn(line, "\n"), line += *line != 0)
+        if (strncmp(line, key, length) == 0 && line[length] == '=')
+            return line;
     return NULL;
 }
 
-static double find_number(const char *description, const char *key) {
+double lk_imagej_number(const char *description, const char *key) {
     const char *line = find_line(description, key);
     return line ? strtod(line + strlen(key) + 1, NULL) : NAN;
 }
 
 static int64_t find_count(const char *description, const char *key) {
-    const double count = find_number(description, key);
+    const double count = lk_imagej_number(description, key);
     return count >= 1 ? (int64_t)fmin(count, 1e18) : 1;
 }
 
@@ -47,9 +47,9 @@ lk_imagej lk_imagej_parse(const char *description, lk_metadata *metadata) {
     }
     return (lk_imagej){
         .images = find_count(description, "images"),
-        .biased_signed = find_number(description, "cf") == 0 &&
-                         find_number(description, "c0") == -32768 &&
-                         find_number(description, "c1") == 1,
+        .biased_signed = lk_imagej_number(description, "cf") == 0 &&
+                         lk_imagej_number(description, "c0") == -32768 &&
+                         lk_imagej_number(description, "c1") == 1,
     };
 }
 

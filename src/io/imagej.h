@@ -12,6 +12,9 @@ typedef struct lk_imagej {
 /* Also fills in the hyperstack axes and `imagej_lines`. */
 lk_imagej lk_imagej_parse(const char *description, lk_metadata *metadata);
 
+/* The number that a description, or `imagej_lines`, gives a key; or NaN. */
+double lk_imagej_number(const char *description, const char *key);
+
 /* Writes nothing and returns false where the stack has no ImageJ metadata. */
 bool lk_imagej_describe(const lk_layout *layout, char *description, size_t size);
 

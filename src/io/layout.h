@@ -22,6 +22,8 @@ typedef struct lk_metadata {
     int resolution_unit;
     /* The `key=value` lines of an ImageJ description that stay true of a filtered image. */
     char imagej_lines[512];
+    /* A name in UTF-8 for each of `channels`, borrowed from whoever writes the file. */
+    const char *const *channel_names;
 } lk_metadata;
 
 typedef struct lk_layout {

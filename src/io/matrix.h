@@ -9,8 +9,8 @@ typedef struct lk_matrix {
     int64_t rows, columns;
 } lk_matrix;
 
-/* A row a line, with cells split by semicolons, tabs, commas or spaces. Empty lines and lines
- * that start with "# " are skipped. */
+/* A row a line, with cells split by semicolons, tabs, commas or spaces. Empty lines and
+ * comments are skipped. */
 bool lk_matrix_read(lk_matrix *matrix, lk_file *file);
 
 /* The form typed on a command line, where semicolons end rows. An error is left in `source`. */

@@ -1,84 +1,34 @@
-/* NumPy's .npy: a signature, a version, the length of a Python dict, that dict, the samples. */
-#include <ctype.h>
+/* Images in NumPy's .npy. */
 #include <stdlib.h>
 #include <string.h>
 
 #include "io/formats.h"
-#include "io/samples.h"
+#include "io/npy_header.h"
 #include "io/system.h"
 
-#define MAX_HEADER_BYTES 10000 /* as NumPy */
-#define PREFIX_BYTES 10        /* before the dict, in version 1 */
+#define PREFIX_BYTES 10 /* before the dict, in version 1 */
 #define DATA_ALIGNMENT 64
 
 typedef struct npy_reader {
-    lk_sample sample;
-    bool swapped, column_major;
+    lk_npy_dtype dtype;
+    bool column_major;
     char *stored_plane; /* for samples that need unpacking */
     char *whole_array;  /* for column-major order, where each plane is spread over all the file */
 } npy_reader;
 
-static bool fail_header(lk_file *file) {
-    return LK_FILE_FAIL(file, "the NPY header is damaged");
-}
-
-static bool read_header(lk_file *file, char header[MAX_HEADER_BYTES + 1]) {
-    uint8_t start[8], length_bytes[4] = {0};
-    if (!lk_file_read(file, start, sizeof start))
+static bool describe_array(lk_file *file, npy_reader *npy, lk_metadata *array) {
+    lk_npy_header header;
+    if (!lk_npy_read_header(file, &header))
         return false;
-    const int version = start[6];
-    if (version < 1 || version > 3)
-        return LK_FILE_FAIL(file, "NPY version %d is not supported", version);
-    if (!lk_file_read(file, length_bytes, version == 1 ? 2 : 4))
-        return false;
-    int64_t length = 0;
-    for (int i = 3; i >= 0; i--)
-        length = length << 8 | length_bytes[i];
-    if (length > MAX_HEADER_BYTES)
-        return fail_header(file);
-    header[length] = '\0';
-    return lk_file_read(file, header, length);
-}
-
-/* The text after `'key':`, or "". */
-static const char *find_value(const char *header, const char *key) {
-    const char *found = strstr(header, key);
-    const char *colon = found ? strchr(found, ':') : NULL;
-    return colon ? colon + 1 + strspn(colon + 1, " ") : "";
-}
-
-/* From text such as '<u2'. */
-static bool parse_dtype(lk_file *file, const char *text, npy_reader *npy) {
-    if (text[0] == '[')
+    if (*header.descr == '[')
         return LK_FILE_FAIL(file, "a structured array is not an image");
-    if ((text[0] != '\'' && text[0] != '"') || strlen(text) < 4)
-        return fail_header(file);
-    const char order = text[1], letter = text[2];
-    const long bytes = strtol(text + 3, NULL, 10);
-    if (strchr("buif", letter) && bytes >= 1 && bytes <= 8)
-        npy->sample = (lk_sample){letter == 'b' ? LK_UNSIGNED : (lk_number)letter, (int)bytes * 8};
-    if (!lk_sample_type(npy->sample))
+    if (!lk_npy_parse_dtype(header.descr, &npy->dtype))
         return LK_FILE_FAIL(file, "dtype %.*s is not supported: pixels are integers or real floats",
-                            (int)strcspn(text + 1, "'\"\n"), text + 1);
-    npy->swapped = order == (lk_is_little_endian() ? '>' : '<');
-    return true;
-}
-
-/* From text such as (3, 512, 640). Python 2 wrote an L after each number. */
-static bool parse_shape(lk_file *file, const char *text, lk_metadata *array) {
-    if (*text++ != '(')
-        return fail_header(file);
-    for (text += strspn(text, " "); *text != ')'; text += strspn(text, "L, ")) {
-        if (!isdigit((unsigned char)*text))
-            return fail_header(file);
-        if (array->rank == LK_MAX_FILE_RANK)
-            return LK_FILE_FAIL(file, "the array has more than %d axes", LK_MAX_FILE_RANK);
-        char *end;
-        array->shape[array->rank] = strtoll(text, &end, 10);
-        if (array->shape[array->rank++] == 0)
+                            (int)strcspn(header.descr + 1, "'\"\n"), header.descr + 1);
+    npy->column_major = header.column_major;
+    for (; array->rank < header.rank; array->rank++)
+        if (!(array->shape[array->rank] = header.shape[array->rank]))
             return LK_FILE_FAIL(file, "the image has no pixels");
-        text = end;
-    }
     return array->rank > 0 || LK_FILE_FAIL(file, "holds a single number, not an image");
 }
 
@@ -87,22 +37,16 @@ static bool open_reader(lk_reader *reader) {
     lk_file *file = &reader->file;
     lk_layout *layout = &reader->layout;
     const lk_metadata *array = &layout->metadata;
-    char header[MAX_HEADER_BYTES + 1];
-    if (!read_header(file, header) || !parse_dtype(file, find_value(header, "descr"), npy) ||
-        !parse_shape(file, find_value(header, "shape"), &layout->metadata))
+    if (!describe_array(file, npy, &layout->metadata))
         return false;
-    const char *order = find_value(header, "fortran_order");
-    npy->column_major = strncmp(order, "True", 4) == 0;
-    if (!npy->column_major && strncmp(order, "False", 5) != 0)
-        return fail_header(file);
 
-    double bytes = npy->sample.bits / 8.0;
+    double bytes = npy->dtype.sample.bits / 8.0;
     for (int axis = 0; axis < array->rank; axis++)
         bytes *= (double)array->shape[axis];
     if (!lk_file_could_hold(file, bytes, 1))
         return false;
 
-    layout->type = lk_sample_type(npy->sample);
+    layout->type = lk_sample_type(npy->dtype.sample);
     layout->width = array->shape[array->rank - 1];
     layout->height = array->rank > 1 ? array->shape[array->rank - 2] : 1;
     layout->planes = layout->channels = 1;
@@ -129,7 +73,7 @@ static int64_t transposed_index(const lk_metadata *array, int64_t plane) {
 static bool gather_column_major(lk_reader *reader, char *plane) {
     npy_reader *npy = reader->state;
     const lk_layout *layout = &reader->layout;
-    const int64_t size = npy->sample.bits / 8;
+    const int64_t size = npy->dtype.sample.bits / 8;
     const int64_t y_stride = layout->planes * size, x_stride = layout->height * y_stride;
     if (!npy->whole_array) {
         const int64_t bytes = layout->width * x_stride;
@@ -148,8 +92,8 @@ static bool gather_column_major(lk_reader *reader, char *plane) {
 static bool read_plane(lk_reader *reader, void *pixels) {
     npy_reader *npy = reader->state;
     lk_file *file = &reader->file;
-    const int64_t count = lk_plane_samples(&reader->layout), size = npy->sample.bits / 8;
-    const bool native = lk_sample_is_native(npy->sample);
+    const int64_t count = lk_plane_samples(&reader->layout), size = npy->dtype.sample.bits / 8;
+    const bool native = lk_sample_is_native(npy->dtype.sample);
     if (!native && !npy->stored_plane)
         npy->stored_plane = lk_file_allocate(file, count * size);
     char *stored = native ? pixels : npy->stored_plane;
@@ -158,9 +102,9 @@ static bool read_plane(lk_reader *reader, void *pixels) {
     if (npy->column_major ? !gather_column_major(reader, stored)
                           : !lk_file_read(file, stored, count * size))
         return false;
-    if (npy->swapped)
+    if (npy->dtype.swapped)
         lk_swap_bytes(stored, count, size);
-    return native || lk_unpack_samples(file, npy->sample, stored, count, pixels);
+    return native || lk_unpack_samples(file, npy->dtype.sample, stored, count, pixels);
 }
 
 static void close_reader(lk_reader *reader) {

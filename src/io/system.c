@@ -125,6 +125,16 @@ int64_t lk_file_tell(const lk_file *file) {
     return ftello(file->stream);
 }
 
+bool lk_file_read_at(const lk_file *file, int64_t offset, void *bytes, int64_t count) {
+    errno = 0;
+    for (int64_t done = 0, got; done < count; done += got) {
+        got = pread(fileno(file->stream), (char *)bytes + done, count - done, offset + done);
+        if (got <= 0)
+            return false;
+    }
+    return true;
+}
+
 bool lk_path_exists(const char *path) {
     return access(path, F_OK) == 0;
 }

@@ -20,6 +20,10 @@ void lk_file_close(lk_file *file);
 bool lk_file_seek(lk_file *file, int64_t offset, int origin);
 int64_t lk_file_tell(const lk_file *file);
 
+/* All the bytes, on any thread, without moving the stream. A failure leaves its cause in errno,
+ * which is 0 where the file ended. */
+bool lk_file_read_at(const lk_file *file, int64_t offset, void *bytes, int64_t count);
+
 bool lk_path_exists(const char *path);
 bool lk_same_file(const char *path, const char *other);
 

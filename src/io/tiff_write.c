@@ -4,7 +4,7 @@
 #include "io/formats.h"
 #include "io/imagej.h"
 #include "io/samples.h"
-#include "io/tiff_handle.h"
+#include "io/tiff_labels.h"
 
 #define MAX_DESCRIPTION_BYTES 1024
 #define MAX_DIRECTORY_BYTES 256
@@ -12,8 +12,9 @@
 
 static bool open_writer(lk_writer *writer) {
     const lk_layout *layout = &writer->layout;
-    const int64_t page_bytes =
-        lk_plane_bytes(layout) + MAX_DIRECTORY_BYTES + layout->channels * DIRECTORY_BYTES_A_CHANNEL;
+    const int64_t page_bytes = lk_plane_bytes(layout) + MAX_DIRECTORY_BYTES +
+                               layout->channels * DIRECTORY_BYTES_A_CHANNEL +
+                               (layout->metadata.channel_names ? 3 * LK_MAX_LABEL_BYTES : 0);
     const bool big = layout->planes > (UINT32_MAX - 2 * MAX_DESCRIPTION_BYTES) / page_bytes;
     return lk_tiff_open(writer->state, &writer->file, big ? "w8" : "w");
 }
@@ -82,7 +83,8 @@ static bool write_plane(lk_writer *writer, const void *pixels) {
     const tmsize_t bytes = lk_plane_bytes(layout);
     const bool written = set_layout(tiff, layout) && set_extra_channels(handle, layout) &&
                          set_resolution(tiff, &layout->metadata) &&
-                         (writer->planes_done > 0 || set_description(tiff, layout)) &&
+                         (writer->planes_done > 0 ||
+                          (set_description(tiff, layout) && lk_tiff_set_labels(handle, layout))) &&
                          (writer->planes_done > 1 || put_directory_first(tiff)) &&
                          TIFFWriteRawStrip(tiff, 0, (void *)pixels, bytes) == bytes &&
                          TIFFWriteDirectory(tiff);

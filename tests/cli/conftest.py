@@ -38,6 +38,12 @@ class Program:
         assert sorted(os.listdir()) == before
         return result.stderr
 
+    def render(self, table, *flags, output="out.npy"):
+        """Returns the image, where it is an array, and the notices."""
+        result = self.run("render", table, "-o", output, *flags)
+        assert (result.returncode, result.stdout) == (0, ""), result.stderr
+        return np.load(output) if output.endswith(".npy") else None, result.stderr
+
     def read(self, path):
         self.succeeds("convert", path, "-o", "read.npy")
         return np.load("read.npy")

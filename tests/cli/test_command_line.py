@@ -24,7 +24,8 @@ def test_every_command_has_help_and_an_example_that_runs(lumik, noise):
     assert overview == lumik.succeeds("help")
     operations = overview.split("Operations:")[1].split("Other commands:")[0]
     names = re.findall(r"^  (\S+)", operations, re.MULTILINE)
-    assert {"gaussian", "dilate", "white-tophat"} <= set(names)
+    assert {"gaussian", "dilate", "white-tophat", "render"} <= set(names)
+    Path("locs.csv").write_text("frame,x [nm],y [nm]\n1,590,390\n501,900,900\n")
     for name in [*names, "convert"]:
         text = lumik.succeeds("help", name)
         assert text == lumik.succeeds(name, "--help") == lumik.succeeds(name, "-h")
@@ -34,7 +35,7 @@ def test_every_command_has_help_and_an_example_that_runs(lumik, noise):
                 np.save("sample.npy", noise((20, 30)))
                 lumik.succeeds("convert", "sample.npy", "-o", word)
         Path(words[words.index("-o") + 1]).unlink()
-        lumik.succeeds(*words)
+        assert lumik.run(*words).returncode == 0
         assert lumik.read(words[words.index("-o") + 1]).shape == (20, 30)
 
 

@@ -1,35 +1,20 @@
 /* Draws entries on a sheet. A vector there is a block of pixels four wide, not a piece of a row:
- * every access is aligned, and a small Gaussian wastes few lanes.
- *
- * Weights are found for a group of entries at once, a lane an entry. */
-#include "ops/render/profile.h"
-#include "ops/render/render_kernels.h"
-#include "simd/simd.h"
+ * every access is aligned, and a small Gaussian wastes few lanes. */
+#include "ops/render/weigh_tmpl.h"
 
 #define LANES (LK_VECTOR_BYTES / 4)
-#define QUAD 4 /* pixels in a row of a block */
 #define BLOCK_ROWS (LANES / QUAD)
-#define GROUP 32
+#define SIZE_CLASSES 8
 
 /* Columns of blocks whose weights stay in registers. */
 #define MAX_STRIP 8
 /* What a mispredicted branch costs, in blocks drawn. */
 #define BRANCH_BLOCKS 10
 
-#define TILE_WIDTH (1 << LK_TILE_WIDTH_BITS)
 #define TILE_HEIGHT (1 << LK_TILE_HEIGHT_BITS)
 /* An entry that is padded to a strip spills zeros here. The odd width spreads rows over a cache. */
 #define SHEET_COLUMNS (TILE_WIDTH / QUAD + MAX_STRIP - 1)
 #define SHEET_ROWS ((TILE_HEIGHT + MAX_STRIP * QUAD) / BLOCK_ROWS)
-
-/* A group of entries along one axis. Pixels count from the start of an entry's first block. */
-typedef struct profiles {
-    _Alignas(LK_LINE) int blocks[GROUP];
-    float lead[GROUP], length[GROUP]; /* pixels before the first one, and after it */
-    float distance[GROUP], sharpness[GROUP], scale[GROUP];
-    int most_blocks;
-    _Alignas(LK_LINE) float weights[TILE_WIDTH / QUAD][GROUP][QUAD];
-} profiles;
 
 typedef struct sheet {
     lk_vf32 blocks[SHEET_ROWS][SHEET_COLUMNS];
@@ -81,94 +66,6 @@ static void read_entries(sheet *restrict on, const lk_entry *restrict entries) {
     }
     lay_out(x, LK_ALONG_X, pixels);
     lay_out(y, LK_ALONG_Y, pixels);
-}
-
-/* Pixels since the entry's first. */
-LK_ALWAYS_INLINE float step_to(const profiles *group, int i, int quad, int pixel) {
-    return (float)(quad * QUAD) - group->lead[i] + (float)pixel;
-}
-
-LK_ALWAYS_INLINE float cut_off(const profiles *group, int i, float step, float weight) {
-    const float scaled = weight * group->scale[i];
-    /* As bits, a negative step is greater than any length. */
-    return lk_bits_of(step) <= lk_bits_of(group->length[i]) ? scaled : 0;
-}
-
-static void weigh_peaks(profiles *restrict group, int quads) {
-    for (int quad = 0; quad < quads; quad++) {
-        for (int i = 0; i < GROUP; i++) {
-            LK_UNROLL for (int pixel = 0; pixel < QUAD; pixel++) {
-                const float step = step_to(group, i, quad, pixel);
-                const float weight = lk_peak_weight(step + group->distance[i], group->sharpness[i]);
-                group->weights[quad][i][pixel] = cut_off(group, i, step, weight);
-            }
-        }
-    }
-}
-
-LK_ALWAYS_INLINE float tail_after(const profiles *group, int i, float step) {
-    return lk_signed_tail(step + 0.5f + group->distance[i], group->sharpness[i]);
-}
-
-static void weigh_wide_fluxes(profiles *restrict group, int quads) {
-    float terms[LK_SERIES_TERMS][GROUP];
-    for (int i = 0; i < GROUP; i++) {
-        const lk_series series = lk_series_of(group->sharpness[i], 1);
-        LK_UNROLL for (int k = 0; k < LK_SERIES_TERMS; k++) terms[k][i] = series.terms[k];
-    }
-    for (int quad = 0; quad < quads; quad++) {
-        for (int i = 0; i < GROUP; i++) {
-            const lk_series series = {
-                {terms[0][i], terms[1][i], terms[2][i], terms[3][i], terms[4][i]}};
-            LK_UNROLL for (int pixel = 0; pixel < QUAD; pixel++) {
-                const float step = step_to(group, i, quad, pixel);
-                const float weight =
-                    lk_wide_flux_weight(series, step + group->distance[i], group->sharpness[i]);
-                group->weights[quad][i][pixel] = cut_off(group, i, step, weight);
-            }
-        }
-    }
-}
-
-/* Leaves the weights of wide entries as they are. */
-static void weigh_narrow_fluxes(profiles *restrict group, int quads) {
-    float tails[GROUP];
-    for (int i = 0; i < GROUP; i++)
-        tails[i] = tail_after(group, i, step_to(group, i, 0, -1));
-    for (int quad = 0; quad < quads; quad++) {
-        for (int i = 0; i < GROUP; i++) {
-            float lower = tails[i];
-            LK_UNROLL for (int pixel = 0; pixel < QUAD; pixel++) {
-                const float step = step_to(group, i, quad, pixel),
-                            upper = tail_after(group, i, step);
-                const float narrow = cut_off(group, i, step, lk_flux_between(lower, upper));
-                float *weight = &group->weights[quad][i][pixel];
-                *weight = group->sharpness[i] < LK_WIDE_SHARPNESS ? *weight : narrow;
-                lower = upper;
-            }
-            tails[i] = lower;
-        }
-    }
-}
-
-static void weigh(profiles *group, lumik_model model, int pixels) {
-    const int quads = (int)lk_divide_up(pixels, QUAD);
-    if (model == LUMIK_MODEL_PEAK) {
-        weigh_peaks(group, quads);
-        return;
-    }
-    int wide = 0, narrow_pixels = 0;
-    for (int i = 0; i < GROUP; i++) {
-        const bool is_wide = group->sharpness[i] < LK_WIDE_SHARPNESS;
-        const int end = (int)(group->lead[i] + group->length[i]) + 1,
-                  narrow_end = is_wide ? 0 : end;
-        wide += is_wide;
-        narrow_pixels = narrow_end > narrow_pixels ? narrow_end : narrow_pixels;
-    }
-    if (wide)
-        weigh_wide_fluxes(group, quads);
-    if (narrow_pixels)
-        weigh_narrow_fluxes(group, (int)lk_divide_up(narrow_pixels, QUAD));
 }
 
 /* Adds `width` columns of an entry's blocks, from its column `start` on. */
@@ -247,22 +144,64 @@ static void draw_histogram(sheet *on, const lk_entry *entries, int64_t count) {
     }
 }
 
-static void draw(void *memory, lumik_model model, const lk_entry *entries, int64_t count) {
-    if (model == LUMIK_MODEL_HISTOGRAM) {
-        draw_histogram(memory, entries, count);
-        return;
-    }
+static void draw_in_order(sheet *on, lumik_model model, const lk_entry *entries, int64_t count) {
     for (; count >= GROUP; entries += GROUP, count -= GROUP) {
         for (size_t byte = 0; byte < GROUP * sizeof(*entries); byte += LK_LINE)
             lk_prefetch_past(entries, 2 * GROUP * sizeof(*entries) + byte);
-        draw_group(memory, model, entries, GROUP);
+        draw_group(on, model, entries, GROUP);
     }
     if (!count)
         return;
     lk_entry padded[GROUP];
     for (int i = 0; i < GROUP; i++)
         padded[i] = entries[lk_min(i, count - 1)];
-    draw_group(memory, model, padded, (int)count);
+    draw_group(on, model, padded, (int)count);
+}
+
+/* The quads that an entry spans on its longer axis, less one. */
+LK_ALWAYS_INLINE unsigned size_class(uint32_t pixels) {
+    const lk_span x = lk_unpack_span(LK_ALONG_X, pixels), y = lk_unpack_span(LK_ALONG_Y, pixels);
+    const unsigned across = x.last / QUAD - x.first / QUAD, down = y.last / QUAD - y.first / QUAD;
+    const unsigned longer = across > down ? across : down;
+    return longer < SIZE_CLASSES ? longer : SIZE_CLASSES - 1;
+}
+
+/* A group costs as much as its largest entry, so entries wait for others of their size. */
+static void draw_by_size(sheet *on, lumik_model model, const lk_entry *entries, int64_t count) {
+    lk_entry waiting[SIZE_CLASSES][GROUP];
+    int counts[SIZE_CLASSES] = {0};
+    for (const lk_entry *entry = entries; entry < entries + count; entry++) {
+        const unsigned size = size_class(entry->pixels);
+        lk_prefetch_past(entry, 2 * GROUP * sizeof(*entry));
+        waiting[size][counts[size]++] = *entry;
+        if (counts[size] == GROUP) {
+            draw_group(on, model, waiting[size], GROUP);
+            counts[size] = 0;
+        }
+    }
+    int left = 0;
+    for (int size = 0; size < SIZE_CLASSES; left += counts[size++])
+        memmove((lk_entry *)waiting + left, waiting[size], counts[size] * sizeof(lk_entry));
+    draw_in_order(on, model, (lk_entry *)waiting, left);
+}
+
+/* A guess from the first few: sorting them is not free. */
+static bool vary_in_size(const lk_entry *entries, int64_t count) {
+    float least = INFINITY, greatest = 0;
+    for (int i = 0; i < GROUP && count > 4 * GROUP; i++) {
+        least = lk_confine_float(entries[i].sigma[LK_ALONG_X], 0, least);
+        greatest = lk_confine_float(entries[i].sigma[LK_ALONG_X], greatest, INFINITY);
+    }
+    return greatest - least > 0.5f;
+}
+
+static void draw(void *memory, lumik_model model, const lk_entry *entries, int64_t count) {
+    if (model == LUMIK_MODEL_HISTOGRAM)
+        draw_histogram(memory, entries, count);
+    else if (vary_in_size(entries, count))
+        draw_by_size(memory, model, entries, count);
+    else
+        draw_in_order(memory, model, entries, count);
 }
 
 /* Only whole cache lines are streamed. */

@@ -35,7 +35,7 @@ enum {
     PARAMETER_COUNT
 };
 
-static const char *const model_names[] = {"peak", "flux", "histogram", NULL};
+const char *const lk_model_names[] = {"peak", "flux", "histogram", NULL};
 
 static const lk_parameter parameters[PARAMETER_COUNT] = {
     [X] = {"x", LK_COLUMN, .required = true},
@@ -44,7 +44,7 @@ static const lk_parameter parameters[PARAMETER_COUNT] = {
     [SIGMA] = {"sigma", LK_COLUMN, .required = false},
     [OUT] = {"out", LK_CANVAS, .required = true},
     [COUNTS] = {"counts", LK_RESULTS, .required = false},
-    [MODEL] = {"model", LK_CHOICE, .choices = model_names},
+    [MODEL] = {"model", LK_CHOICE, .choices = lk_model_names},
     [Z] = {"z", LK_COLUMN, .required = false},
     [SIGMA_Y] = {"sigma_y", LK_COLUMN, .required = false},
     [SIGMA_Z] = {"sigma_z", LK_COLUMN, .required = false},
@@ -251,7 +251,7 @@ static lumik_status run(lumik_context *context, int variant, const lk_value *val
 
 const lk_operation lk_render = {
     .name = "render",
-    .summary = "Draw points as Gaussians",
+    .summary = "Draw a table of points, each as a Gaussian",
     .parameters = parameters,
     .parameter_count = PARAMETER_COUNT,
     .option_count = PARAMETER_COUNT - MODEL,

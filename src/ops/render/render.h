@@ -5,4 +5,7 @@
 
 extern const lk_operation lk_render;
 
+/* From LUMIK_MODEL_PEAK on, in the form of `choices`. */
+extern const char *const lk_model_names[];
+
 #endif

@@ -1,0 +1,29 @@
+/* Colour maps, and the colours of channels. */
+#ifndef LK_CLI_RENDER_COLOURS_H
+#define LK_CLI_RENDER_COLOURS_H
+
+#include <stdint.h>
+
+#define LK_SHADES 256
+#define LK_CHANNEL_COLOURS 6
+
+/* Red, green and blue, from 0 to 255. */
+typedef struct lk_colour {
+    uint8_t parts[3];
+} lk_colour;
+
+typedef enum lk_colour_map { LK_HOT = 1, LK_GREY, LK_VIRIDIS, LK_RAINBOW } lk_colour_map;
+
+/* From LK_HOT on; ends with NULL. */
+extern const char *const lk_colour_map_names[];
+
+void lk_make_palette(lk_colour_map map, lk_colour palette[LK_SHADES]);
+
+typedef struct lk_named_colour {
+    const char *name;
+    lk_colour colour;
+} lk_named_colour;
+
+extern const lk_named_colour lk_channel_colours[LK_CHANNEL_COLOURS];
+
+#endif

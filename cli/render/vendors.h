@@ -1,0 +1,45 @@
+/* What the programs that write tables of points call their columns. */
+#ifndef LK_CLI_RENDER_VENDORS_H
+#define LK_CLI_RENDER_VENDORS_H
+
+#include "io/table/table.h"
+
+/* What a column means. Positions and sigmas each run x, y, z. */
+typedef enum lk_role {
+    LK_X,
+    LK_Y,
+    LK_Z,
+    LK_SIGMA,
+    LK_SIGMA_Y,
+    LK_SIGMA_Z,
+    LK_INTENSITY,
+    LK_CHANNEL,
+    LK_FRAME,
+    LK_PHOTONS,
+    LK_ROLE_COUNT,
+} lk_role;
+
+/* The roles that a point has a value for. */
+#define LK_POINT_ROLES (LK_CHANNEL + 1)
+
+/* A list of names has | between them, the best first. */
+typedef struct lk_vendor {
+    const char *name;
+    const char *marks; /* a table with one of these, an x and a y is this vendor's */
+    const char *columns[LK_ROLE_COUNT];
+    lk_unit unit, z_unit; /* where the names give none */
+    bool has_yaml;        /* beside the table, with the size of a camera pixel */
+} lk_vendor;
+
+/* Any table that is no vendor's. Its rows are samples of a signal, not molecules. */
+extern const lk_vendor lk_plain_table;
+
+const lk_vendor *lk_find_vendor(const lk_table *table);
+
+/* Counts the columns that answer to the best name in a list, which may be NULL, and gives one. */
+int lk_find_listed(const lk_table *table, const char *names, int *column);
+
+/* The size in nanometres from the YAML file beside a table, or 0. */
+double lk_read_camera_pixel(const char *table_path);
+
+#endif
