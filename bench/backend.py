@@ -1,10 +1,12 @@
-"""What a device gives the benchmark. on_cpu.py and on_cuda.py each provide it."""
+"""What a device gives the benchmark, in on_DEVICE.py and render_on_DEVICE.py."""
 
 from collections.abc import Callable
 from typing import Any, Protocol
 
 from cases import Case
+from render_cases import RenderCase
 
+Calls = dict[str, Callable[[], Any]]
 Filter = Callable[[Any, Any], Any]  # (image, out) -> the result, which need not lie in `out`
 
 
@@ -20,3 +22,13 @@ class Backend(Protocol):
 
     def peers(self, case: Case, /) -> dict[str, Filter]:
         """Return the other libraries that do this job. The first gives the right result."""
+
+
+class RenderBackend(Protocol):
+    POINTS: dict[str, int]  # by scene
+
+    def peers(self, case: RenderCase, columns: list[Any], out: Any, /) -> Calls:
+        """Return other ways to draw the same image. The first gives the right result."""
+
+    def similar(self, case: RenderCase, columns: list[Any], /) -> Calls:
+        """Return libraries that draw only the points inside, with unit mass and less reach."""

@@ -15,17 +15,18 @@ from fnmatch import fnmatch
 from functools import partial
 from typing import Any, cast
 
+import numpy as np
+
 import inputs
 import lumik
-from backend import Backend
+from backend import Backend, Calls, RenderBackend
 from cases import CASES, Case
+from render_cases import RENDER_CASES, RenderCase
 
 NEAR_COPY = 1.25
 ROUNDS = 3
 SECONDS_A_TURN = 0.25
 CALLS_A_TURN = 200
-
-Calls = dict[str, Callable[[], Any]]
 
 
 def median_seconds(calls: Calls, backend: Backend) -> dict[str, float]:
@@ -46,7 +47,7 @@ def median_seconds(calls: Calls, backend: Backend) -> dict[str, float]:
     return {name: statistics.median(seconds) for name, seconds in samples.items()}
 
 
-def wrong_results(case: Case, calls: Calls, out: Any) -> dict[str, float]:
+def wrong_results(calls: Calls, out: Any, tolerance: Callable[[float], float]) -> dict[str, float]:
     """The largest error of each contender that disagrees with the first."""
     right, wrong = None, {}
     for name, call in calls.items():
@@ -55,12 +56,12 @@ def wrong_results(case: Case, calls: Calls, out: Any) -> dict[str, float]:
         if right is None:
             right = result
         error = float(abs(result - right).max())
-        if not error <= case.tolerance(float(abs(right).max())):
+        if not error <= tolerance(float(abs(right).max())):
             wrong[name] = error
     return wrong
 
 
-def measure(case: Case, backend: Backend, goal: float | None) -> bool:
+def measure_filter(case: Case, backend: Backend, goal: float | None) -> bool:
     image = backend.upload(inputs.image(case.shape or (backend.SIDE,) * 2, case.dtype))
     out = image.copy()
     options = {} if case.structure is None else {"structure": case.structure}
@@ -69,24 +70,54 @@ def measure(case: Case, backend: Backend, goal: float | None) -> bool:
     )
     peers: Calls = {name: partial(peer, image, out) for name, peer in backend.peers(case).items()}
 
-    wrong = wrong_results(case, {**peers, "lumik": ours}, out)
+    wrong = wrong_results({**peers, "lumik": ours}, out, case.tolerance)
     copies = {f"copy {i}": copy for i, copy in enumerate(backend.copiers(image.nbytes))}
     for copy in copies.values():
         copy()  # compiles it, and touches its memory
     seconds = median_seconds({"lumik": ours, **peers, **copies}, backend)
     seconds["copy"] = min(seconds.pop(name) for name in copies)
 
-    speedup = min(seconds[name] for name in peers if name not in wrong) / seconds["lumik"]
-    near_copy = speedup >= 1 and seconds["lumik"] <= NEAR_COPY * seconds["copy"]
+    return report(case.name, goal, seconds, wrong)
+
+
+def measure_render(case: RenderCase, backend: Backend, device: str) -> bool:
+    renderers = cast(RenderBackend, importlib.import_module(f"render_on_{device}"))
+    columns = [backend.upload(each) for each in case.columns(renderers.POINTS[case.scene])]
+    x, y, intensity, sigma = columns
+    out = backend.upload(np.empty((case.side, case.side), np.float32))
+    ours = partial(lumik.render, x, y, intensity, sigma, model=case.model, out=out)
+    calls: Calls = {**renderers.peers(case, columns, out), "lumik": ours}
+    wrong = wrong_results(calls, out, lambda largest: 1e-3 * largest)
+
+    similar = renderers.similar(case, columns)
+    inside = (x > -0.5) & (y > -0.5) & (x < case.side - 0.5) & (y < case.side - 0.5)
+    unit_mass = partial(lumik.render, x, y, inside / (2 * np.pi * sigma**2), sigma, out=out)
+    wrong |= wrong_results({"": unit_mass, **similar}, out, lambda largest: 0.03 * largest)
+    seconds = median_seconds({"lumik": ours, **calls, **similar}, backend)
+    return report(case.name, case.goals.get(device), seconds, wrong)
+
+
+def report(
+    name: str, goal: float | None, seconds: dict[str, float], wrong: dict[str, float]
+) -> bool:
+    peers = seconds.keys() - {"lumik", "copy", *wrong}
+    speedup = min(seconds[peer] for peer in peers) / seconds["lumik"]
+    near_copy = speedup >= 1 and seconds["lumik"] <= NEAR_COPY * seconds.get("copy", 0)
     passed = "lumik" not in wrong and (goal is None or speedup >= goal or near_copy)
 
     verdict = "" if goal is None else f"of {goal:g}x {'met' if passed else 'SHORT'}"
     times = ", ".join(
-        f"{name} {1e3 * spent:.3g}" + (f" (WRONG by {wrong[name]:.2g})" if name in wrong else "")
-        for name, spent in seconds.items()
+        f"{who} {1e3 * spent:.3g}" + (f" (WRONG by {wrong[who]:.2g})" if who in wrong else "")
+        for who, spent in seconds.items()
     )
-    print(f"{case.name:34} {speedup:7.2f}x {verdict:13} ms: {times}", flush=True)
+    print(f"{name:34} {speedup:7.2f}x {verdict:13} ms: {times}", flush=True)
     return passed
+
+
+def measure(case: Case | RenderCase, backend: Backend, device: str) -> bool:
+    if isinstance(case, RenderCase):
+        return measure_render(case, backend, device)
+    return measure_filter(case, backend, case.goals.get(device))
 
 
 def main() -> int:
@@ -101,10 +132,11 @@ def main() -> int:
     parser.add_argument("--list", action="store_true", help="only name the cases")
     arguments = parser.parse_args()
 
+    cases: list[Case | RenderCase] = [*CASES, *RENDER_CASES]
     if arguments.patterns:
-        cases = [c for c in CASES if any(fnmatch(c.name, each) for each in arguments.patterns)]
+        cases = [c for c in cases if any(fnmatch(c.name, each) for each in arguments.patterns)]
     else:
-        cases = [c for c in CASES if arguments.device in c.goals]
+        cases = [c for c in cases if arguments.device in c.goals]
     if not cases:
         parser.error("no case matches; --list '*' names them all")
     if arguments.list:
@@ -113,7 +145,7 @@ def main() -> int:
 
     backend = cast(Backend, importlib.import_module(f"on_{arguments.device}"))
     print(f"lumik {lumik.__version__} on", *lumik.devices())
-    passed = sum(measure(case, backend, case.goals.get(arguments.device)) for case in cases)
+    passed = sum(measure(case, backend, arguments.device) for case in cases)
     print(f"{passed} of {len(cases)} cases are right and meet their goal, if they have one")
     return passed != len(cases)
 

@@ -1,4 +1,4 @@
-"""Runs the lumik program on a simulated micrograph, and leaves pictures: demo.py PROGRAM FOLDER."""
+"""Runs the lumik program on simulated data, and leaves pictures: demo.py PROGRAM FOLDER."""
 
 import shlex
 import subprocess
@@ -22,6 +22,9 @@ JOBS = {
     "Spots without their background": "white-tophat smooth.tif -o spots.tif --disk 7",
     "Spots grown to disks": "dilate spots.tif -o grown.tif --disk 5",
     "Outlines of the cells": "morphological-gradient cells-only.tif -o outlines.tif --disk 2",
+    "Localisations, counted": "render locs.csv -o counts.png --size 480 --model histogram",
+    "Localisations, each to its precision": "render locs.csv -o locs.png --size 480",
+    "Localisations, coloured by depth": "render locs.csv -o depth.png --size 480 --colour-by-z",
 }
 
 
@@ -42,6 +45,21 @@ def micrograph() -> NDArray[np.uint16]:
     return np.array(100 * rng.poisson(photons * light), np.uint16)
 
 
+def write_localisations(path: Path, count: int = 60_000, filaments: int = 24) -> None:
+    """Molecules along bent filaments, in the form of a ThunderSTORM table."""
+    rng = np.random.default_rng(5)
+    field = [20 * SIDE, 20 * SIDE, 800]  # nm
+    start, bend, end = rng.uniform(0, field, (3, filaments, 3))[
+        :, rng.integers(filaments, size=count)
+    ]
+    way = rng.random((count, 1))
+    precision = rng.lognormal(np.log(14), 0.4, (count, 1))
+    places = (1 - way) ** 2 * start + 2 * way * (1 - way) * bend + way**2 * end
+    table = np.hstack([places + rng.normal(0, precision, places.shape), precision])
+    header = '"x [nm]","y [nm]","z [nm]","uncertainty_xy [nm]"'
+    np.savetxt(path, table, "%.2f", ",", header=header, comments="")
+
+
 def with_contrast(pixels: NDArray[Any]) -> Image.Image:
     darkest, brightest = np.percentile(pixels, [0.1, 99.9])
     return Image.fromarray(np.interp(pixels, [darkest, brightest], [0, 255]).astype(np.uint8))
@@ -50,24 +68,27 @@ def with_contrast(pixels: NDArray[Any]) -> Image.Image:
 def overview(panels: list[tuple[str, str, Image.Image]]) -> Image.Image:
     width, height = SIDE + MARGIN, SIDE + CAPTION_HEIGHT + MARGIN
     rows = -(-len(panels) // COLUMNS)
-    sheet = Image.new("L", (COLUMNS * width + MARGIN, rows * height + MARGIN), 255)
+    sheet = Image.new("RGB", (COLUMNS * width + MARGIN, rows * height + MARGIN), "white")
     draw = ImageDraw.Draw(sheet)
     for index, (title, detail, picture) in enumerate(panels):
         left, top = MARGIN + index % COLUMNS * width, MARGIN + index // COLUMNS * height
-        draw.text((left, top), title, 0, ImageFont.load_default(20))
-        draw.text((left, top + 26), detail, 70, ImageFont.load_default(14))
+        draw.text((left, top), title, "black", ImageFont.load_default(20))
+        draw.text((left, top + 26), detail, "dimgray", ImageFont.load_default(14))
         sheet.paste(picture, (left, top + CAPTION_HEIGHT))
     return sheet
 
 
 def main(program: Path, folder: Path) -> None:
     def picture_of(name: str) -> Image.Image:
+        if name.endswith(".png"):
+            return Image.open(folder / name)
         picture = with_contrast(np.asarray(Image.open(folder / name)))
         picture.save((folder / name).with_suffix(".png"))
         return picture
 
     folder.mkdir(parents=True, exist_ok=True)
     Image.fromarray(micrograph()).save(folder / "cells.tif")
+    write_localisations(folder / "locs.csv")
     panels = [("A simulated 16-bit micrograph", "cells.tif", picture_of("cells.tif"))]
     for title, job in JOBS.items():
         print(f"lumik {job}", flush=True)

@@ -83,8 +83,10 @@ function(instantiate source)
 endfunction()
 
 # GCC would turn each clamp into branches with constant results, and vectorise those.
+set(keep_clamps "$<$<C_COMPILER_ID:GNU>:-fno-thread-jumps;-fno-tree-pre>")
 set_source_files_properties(ops/pixels/convert_tmpl.c PROPERTIES COMPILE_OPTIONS
-  "-funroll-loops;$<$<C_COMPILER_ID:GNU>:-fno-thread-jumps;-fno-tree-pre>")
+                            "-funroll-loops;${keep_clamps}")
+set_source_files_properties(ops/render/sort_tmpl.c PROPERTIES COMPILE_OPTIONS "${keep_clamps}")
 instantiate(ops/pixels/convert_tmpl.c 0)
 instantiate(ops/stencil/weighted_tmpl.c 32 64)
 instantiate(ops/filter/summed_area_tmpl.c 32 64)

@@ -45,8 +45,9 @@ LUMIK_API const char *lumik_context_isa(const lumik_context *context);
 LUMIK_API lumik_status lumik_context_set_gpu(lumik_context *context, int64_t index);
 
 /* Queues GPU work on this cudaStream_t; NULL, the default, is CUDA's legacy default stream.
- * A call whose images are all on the GPU returns once its work is queued. A call with an image in
- * host memory returns when it is done with that memory. */
+ * A call whose images are all on the GPU returns once its work is queued; lumik_render() first
+ * waits for its points to be counted. A call with an image in host memory returns when it is done
+ * with that memory. */
 LUMIK_API void lumik_context_set_stream(lumik_context *context, void *stream);
 
 /* Waits for the GPU work queued on the context's stream. */

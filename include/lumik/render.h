@@ -44,7 +44,8 @@ typedef struct lumik_render_counts {
     int64_t size;
     int64_t drawn;
     int64_t outside; /* they reach no pixel */
-    /* They have a value that is not finite, or a sigma that is negative or, for PEAK, zero. */
+    /* They have a value that is not finite, or a sigma that is negative, past the limit or, for
+     * PEAK, zero. */
     int64_t skipped;
 } lumik_render_counts;
 

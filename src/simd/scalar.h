@@ -16,6 +16,12 @@ LK_INLINE uint32_t lk_bits_of(float value) {
     return bits;
 }
 
+LK_INLINE float lk_float_of(uint32_t bits) {
+    float value;
+    memcpy(&value, &bits, sizeof(value));
+    return value;
+}
+
 /* a * b + c, fused where the processor can. */
 LK_INLINE float lk_fma(float a, float b, float c) {
 #if defined(__CUDA_ARCH__) || defined(__FMA__) || defined(__ARM_FEATURE_FMA)
@@ -37,8 +43,7 @@ LK_INLINE float lk_exp2(float x) {
     power = lk_fma(power, fraction, 0.240222424f);
     power = lk_fma(power, fraction, 0.693147004f);
     power = lk_fma(power, fraction, 1);
-    const uint32_t bits = lk_bits_of(power) + (lk_bits_of(rounded) << 23);
-    memcpy(&power, &bits, sizeof(power));
+    power = lk_float_of(lk_bits_of(power) + (lk_bits_of(rounded) << 23));
 #endif
     return power;
 }

@@ -48,7 +48,9 @@ def test_two_sigmas_with_scale_and_limits(backend, model):
 
 @pytest.mark.parametrize("model", ["peak", "flux"])
 def test_slices(backend, model):
-    image = backend.run("render", X, Y, INTENSITY, 1.5, (6, *SHAPE), model, z=Z, sigma_z=0.8, cutoff=8)
+    image = backend.run(
+        "render", X, Y, INTENSITY, 1.5, (6, *SHAPE), model, z=Z, sigma_z=0.8, cutoff=8
+    )
     axes = profiles(model, 6, Z, 0.8), profiles(model, 70, Y, 1.5), profiles(model, 90, X, 1.5)
     assert_close(image, np.einsum("p,pz,py,px->zyx", INTENSITY, *axes, optimize=True))
 
@@ -84,7 +86,11 @@ def test_counts(backend):
 def test_numbers_in_any_form():
     expected = lumik.render(np.array([3.0]), np.array([4.0]), np.array([2.0]), np.array([1.0]))
     assert (expected.shape, expected[4, 3]) == ((2048, 2048), 2)
-    for x, y, intensity in ([3], (4,), 2), (np.uint16([3]), np.int64([4]), np.float32(2)), (3, 4, 2):
+    for x, y, intensity in (
+        ([3], (4,), 2),
+        (np.uint16([3]), np.int64([4]), np.float32(2)),
+        (3, 4, 2),
+    ):
         np.testing.assert_array_equal(lumik.render(x, y, intensity), expected)
     assert not lumik.render([], [], [], shape=(3, 3)).any()
 

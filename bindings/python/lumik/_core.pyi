@@ -11,7 +11,7 @@ def run(
 ) -> Image: ...
 @overload
 def run(operation: str, dtype: object, device: object, threads: object, /, *values: object) -> Any:
-"""Run an operation on one value a parameter, in the order of its C description."""
+    """Run an operation on one value a parameter, in the order of its C description."""
 
 def ball(radius: float, rank: int, /) -> tuple[bytearray, int]:
     """Return the pixels of a ball, and the length of each of its axes."""

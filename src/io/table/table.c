@@ -32,9 +32,9 @@ static bool choose_format(lk_table *table) {
     char start[16] = "";
     if (file->size == 0)
         return LK_FILE_FAIL(file, "the file is empty");
-    if (!lk_file_read(file, start, lk_min(file->size, sizeof start)))
+    if (!lk_file_read(file, start, lk_min(file->size, sizeof start)) ||
+        !lk_file_seek(file, 0, SEEK_SET))
         return false;
-    rewind(file->stream);
     for (int i = 0; i < LK_COUNT(known_files); i++) {
         if (memcmp(start, known_files[i].signature, strlen(known_files[i].signature)) != 0)
             continue;

@@ -5,6 +5,7 @@
 #define LANES (LK_VECTOR_BYTES / 4)
 #define BLOCK_ROWS (LANES / QUAD)
 #define SIZE_CLASSES 8
+#define ROWS_AHEAD 8
 
 /* Columns of blocks whose weights stay in registers. */
 #define MAX_STRIP 8
@@ -40,25 +41,17 @@ LK_ALWAYS_INLINE void lay_out(profiles *restrict group, int along, const uint32_
 static void read_entries(sheet *restrict on, const lk_entry *restrict entries) {
     profiles *x = &on->along[LK_ALONG_X], *y = &on->along[LK_ALONG_Y];
     /* By way of pairs, as compilers shuffle threes and twos, but not sixes. */
-    _Alignas(LK_LINE) union {
-        uint64_t both;
-        float reals[2];
-        uint32_t pixels;
-    } distances[GROUP], sigmas[GROUP], rests[GROUP];
+    _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "the first of a pair is the lower");
     const uint64_t *pairs = (const uint64_t *)entries;
-    for (int64_t i = 0; i < GROUP; i++) {
-        distances[i].both = pairs[3 * i];
-        sigmas[i].both = pairs[3 * i + 1];
-        rests[i].both = pairs[3 * i + 2];
-    }
     uint32_t pixels[GROUP];
-    for (int i = 0; i < GROUP; i++) {
-        x->distance[i] = distances[i].reals[LK_ALONG_X];
-        y->distance[i] = distances[i].reals[LK_ALONG_Y];
-        x->sharpness[i] = sigmas[i].reals[LK_ALONG_X];
-        y->sharpness[i] = sigmas[i].reals[LK_ALONG_Y];
-        pixels[i] = rests[i].pixels;
-        x->scale[i] = rests[i].reals[1];
+    for (int64_t i = 0; i < GROUP; i++) {
+        const uint64_t distances = pairs[3 * i], sigmas = pairs[3 * i + 1], rest = pairs[3 * i + 2];
+        x->distance[i] = lk_float_of((uint32_t)distances);
+        y->distance[i] = lk_float_of((uint32_t)(distances >> 32));
+        x->sharpness[i] = lk_float_of((uint32_t)sigmas);
+        y->sharpness[i] = lk_float_of((uint32_t)(sigmas >> 32));
+        pixels[i] = (uint32_t)rest;
+        x->scale[i] = lk_float_of((uint32_t)(rest >> 32));
         y->scale[i] = 1;
         const unsigned left = lk_unpack_span(LK_ALONG_X, pixels[i]).first;
         const unsigned top = lk_unpack_span(LK_ALONG_Y, pixels[i]).first;
@@ -220,6 +213,7 @@ LK_ALWAYS_INLINE void put_row(char *restrict to, int64_t stride, const float *re
         float value = -0.0f;
         if (adds)
             memcpy(&value, to, sizeof(value));
+        // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign): flush() fills whole vectors
         value += row[i];
         memcpy(to, &value, sizeof(value));
     }
@@ -242,6 +236,11 @@ static void flush(void *memory, lk_box box, const lk_stack *tile, lk_flush how) 
         }
         for (int row = 0; row < lk_min(BLOCK_ROWS, tile->height - top); row++) {
             char *to = lk_stack_pixel(tile, 0, top + row, left);
+            /* A tile's rows are too short for the processor to foresee. */
+            const int64_t step =
+                how == LK_FLUSH_STREAMS ? lk_max(count - 1, 1) : LK_LINE / (int64_t)sizeof(float);
+            for (int64_t x = 0; x <= count && top + ROWS_AHEAD < box.bottom; x += step)
+                lk_prefetch_past(to, ROWS_AHEAD * tile->row_stride + x * stride);
             if (stride != sizeof(float))
                 put_row(to, stride, rows[row], count, how == LK_FLUSH_ADDS);
             else if (how == LK_FLUSH_STREAMS)

@@ -14,7 +14,7 @@ constexpr int TILE = 32;
 __device__ unsigned as_two_halves(float weight) {
     const float high = __uint_as_float(__float_as_uint(weight) & 0xffffe000);
     unsigned halves;
-#if __CUDA_ARCH__ >= 800 && !defined(TURING)
+#if __CUDA_ARCH__ >= 800
     asm("cvt.rn.f16x2.f32 %0, %1, %2;" : "=r"(halves) : "f"(high), "f"(weight - high));
 #else
     asm("{.reg .f16 high, low; cvt.rn.f16.f32 high, %1; cvt.rn.f16.f32 low, %2;"
@@ -50,7 +50,7 @@ struct Sums {
 
 __device__ void multiply_add(float *upper, float *lower, const unsigned (&a)[4],
                              const unsigned (&b)[2]) {
-#if __CUDA_ARCH__ >= 800 && !defined(TURING)
+#if __CUDA_ARCH__ >= 800
     asm("mma.sync.aligned.m16n8k16.row.col.f32.f16.f16.f32 "
         "{%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};"
         : "+f"(upper[0]), "+f"(upper[1]), "+f"(lower[0]), "+f"(lower[1])

@@ -101,7 +101,8 @@ static Sums sum_points(const Scene *scene) {
         sums.values[i] = scene->options.add ? get_pixel(&scene->canvas, i) : 0;
         sums.errors[i] = 1e-6 * fabs(sums.values[i]);
     }
-    Profile along[3] = {[COLUMN_Z] = {0, 0, (double[]){1}, (bool[]){false}, 1, 0, true, true}};
+    const Profile flat = {0, 0, (double[]){1}, (bool[]){false}, 1, 0, true, true};
+    Profile along[3] = {flat, flat, flat};
     for (int i = 0; i < rank; i++) {
         along[i].weights = scratch(8 * scene->canvas.shape[rank - 1 - i]);
         along[i].doubtful = scratch(scene->canvas.shape[rank - 1 - i]);
