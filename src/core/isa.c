@@ -42,6 +42,10 @@ bool lk_streaming_pays(void) {
            !__builtin_cpu_is("cooperlake");
 }
 
+static bool is_zen(void) {
+    return __builtin_cpu_is("amd");
+}
+
 void lk_stream_fence(void) {
     __builtin_ia32_sfence();
 }
@@ -50,5 +54,13 @@ bool lk_streaming_pays(void) {
     return false;
 }
 
+static bool is_zen(void) {
+    return false;
+}
+
 void lk_stream_fence(void) {}
 #endif
+
+bool lk_tunes_for_zen(const char *tune) {
+    return tune ? !strcmp(tune, "zen") : is_zen();
+}

@@ -16,7 +16,12 @@ const char *lk_isa_name(lk_isa isa);
 /* Whether stores that pass the caches by write a large image faster than plain ones. */
 bool lk_streaming_pays(void);
 
-/* Makes such stores visible to other threads. */
+/* Whether to run the loops that suit AMD's Zen cores, which can wait for many cache lines at once
+ * and shift words across a vector in one step. `tune` is "zen" to insist, other text to refuse, and
+ * NULL to ask the processor. */
+bool lk_tunes_for_zen(const char *tune);
+
+/* Makes streaming stores visible to other threads. */
 void lk_stream_fence(void);
 
 #if defined(__x86_64__)

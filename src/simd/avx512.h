@@ -59,6 +59,27 @@ LK_ALWAYS_INLINE void lk_transpose_quads(lk_vf32 *to, const lk_vf32 *from) {
     to[3] = _mm512_shuffle_f32x4(high[0], high[1], 0xdd);
 }
 
+#define LK_CAN_SLIDE 1
+
+LK_ALWAYS_INLINE lk_vu64 lk_slide_u64(lk_vu64 a, lk_vu64 b, int first) {
+    const lk_vu64 lanes = {0, 1, 2, 3, 4, 5, 6, 7};
+    return (lk_vu64)_mm512_permutex2var_epi64((__m512i)a, (__m512i)(lanes + (uint64_t)first),
+                                              (__m512i)b);
+}
+
+LK_ALWAYS_INLINE lk_vu32 lk_slide_u32(lk_vu32 a, lk_vu32 b, int first) {
+    const lk_vu32 lanes = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    return (lk_vu32)_mm512_permutex2var_epi32((__m512i)a, (__m512i)(lanes + (uint32_t)first),
+                                              (__m512i)b);
+}
+
+LK_ALWAYS_INLINE lk_vu16 lk_slide_u16(lk_vu16 a, lk_vu16 b, int first) {
+    const lk_vu16 lanes = {0,  1,  2,  3,  4,  5,  6,  7,  8,  9,  10, 11, 12, 13, 14, 15,
+                           16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31};
+    return (lk_vu16)_mm512_permutex2var_epi16((__m512i)a, (__m512i)(lanes + (uint16_t)first),
+                                              (__m512i)b);
+}
+
 LK_ALWAYS_INLINE void lk_stream(void *to, lk_vu8 vector) {
     _mm512_stream_si512(to, (__m512i)vector);
 }

@@ -7,9 +7,10 @@
  *   lk_repeat_quad              four floats from memory, in every quad
  *   lk_spread_to_quads          a float from memory for each quad, in all four of its lanes
  *   lk_transpose_quads          a square of quads, with a vector a row
+ *   lk_slide_u16, _u32, _u64    the lanes of a from `first` on, then those of b; only where
+ *                               LK_CAN_SLIDE is defined
  *   lk_stream                   an aligned store that passes the caches by
- *   LK_IN_REGISTER(v)           pins v to a register here, so that it is neither loaded again nor
- * spilt */
+ *   LK_IN_REGISTER(v)           pins v to a register, so that it is not loaded again or spilt */
 #ifndef LK_SIMD_SIMD_H
 #define LK_SIMD_SIMD_H
 

@@ -11,15 +11,17 @@
 #define EXIT_SKIPPED 77
 #define MAX_TESTS 256
 
-static const char usage[] = "usage: lumik_tests BACKEND [TESTS]\n"
-                            "  BACKEND  baseline, avx2, avx512, neon, cuda (images on the GPU) or\n"
-                            "           cuda-staged (images on the host, work on the GPU)\n"
-                            "  TESTS    the names to run, with * and ? as wildcards\n"
-                            "environment:\n"
-                            "  LUMIK_TEST_SEED    of the random trials; 1 by default\n"
-                            "  LUMIK_TEST_ROUNDS  multiplies the number of trials; 1 by default\n"
-                            "  LUMIK_TEST_TRIAL   runs only the trial of this number\n"
-                            "The exit status is 77 where this machine lacks the back end.\n";
+static const char usage[] =
+    "usage: lumik_tests BACKEND [TESTS]\n"
+    "  BACKEND  baseline, avx2, avx512, neon, cuda (images on the GPU) or\n"
+    "           cuda-staged (images on the host, work on the GPU)\n"
+    "  TESTS    the names to run, with * and ? as wildcards\n"
+    "environment:\n"
+    "  LUMIK_TEST_SEED    of the random trials; 1 by default\n"
+    "  LUMIK_TEST_ROUNDS  multiplies the number of trials; 1 by default\n"
+    "  LUMIK_TEST_TRIAL   runs only the trial of this number\n"
+    "  LUMIK_TEST_TUNE    zen or other: whose loops run, whatever the cores\n"
+    "The exit status is 77 where this machine lacks the back end.\n";
 
 static const Test *const suites[] = {
     known_value_tests, small_image_tests, large_image_tests, large_kernel_tests,

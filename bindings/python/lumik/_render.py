@@ -74,8 +74,7 @@ def render(
         sigma_z: Sigmas along z. By default a point goes to the slice that holds it.
         sigma_scale: A factor on every sigma.
         sigma_min, sigma_max: Limits on the scaled sigmas.
-        cutoff: How many sigmas a Gaussian reaches on each axis: 4 for "peak" and 5 for "flux" by
-            default, and at most 12.
+        cutoff: How many sigmas a Gaussian reaches on each axis: 4 by default, and at most 12.
         pixel_size: One number, or one an axis in the order of `shape`. Positions and sigmas are
             then in its unit, not in pixels.
         origin: The position of the first pixel's centre, likewise. By default 0, or half of

@@ -1,4 +1,5 @@
 #include "ops/driver/job.h"
+
 #include "ops/morphology/flat_kernels.h"
 #include "ops/morphology/plan.h"
 
@@ -7,7 +8,11 @@
 
 #define NANOSECONDS_PER_CHORD_BYTE 0.016
 
-enum { RUNNING_A, RUNNING_B, RESULT, PREFIX, SPARE_ROWS };
+/* Rows made at a time by sweeps in registers. */
+#define HELD_BATCH 8
+
+/* The spare rows. */
+enum { RUNNING_A, RUNNING_B, PREFIX, RESULTS };
 
 static bool is_tall_box(const lk_flat *flat) {
     return lk_is_box(&flat->footprint) && flat->footprint.extent.height >= TALL_BOX;
@@ -40,31 +45,40 @@ static void fold_box(lk_stage *stage, const lk_flat_pass *flat, char *pair[2]) {
 static int step(lk_stage *stage) {
     const lk_pass *pass = stage->pass;
     const lk_flat_pass *flat = (const lk_flat_pass *)pass;
-    while (lk_needs_row(stage, 1))
+    const int64_t width = lk_area_width(&stage->area);
+    const int rows = (int)lk_min(pass->batch, stage->area.bottom - stage->y);
+    while (lk_needs_row(stage, rows))
         lk_load_row(stage, lk_next_slot(stage));
-    char *pair[2];
+    char *pair[2], *outs[HELD_BATCH];
     if (flat->is_tall_box)
         fold_box(stage, flat, pair);
 
-    const int64_t width = lk_area_width(&stage->area);
-    const lk_row out = lk_plane_row(&stage->target, stage->y, stage->area.left);
     const bool direct = lk_writes_directly(stage);
+    for (int i = 0; i < rows; i++)
+        outs[i] = direct ? lk_plane_row(&stage->target, stage->y + i, stage->area.left).data
+                         : lk_spare_row(stage, RESULTS + i);
     lk_flat_row work = {
         .plan = &flat->sweeps,
         .rows = flat->is_tall_box ? pair : lk_window_rows(stage),
         .running = {lk_spare_row(stage, RUNNING_A), lk_spare_row(stage, RUNNING_B)},
-        .out = direct ? out.data : lk_spare_row(stage, RESULT),
+        .outs = outs,
         .count = width,
         .flip = pass->flip,
         .is_float = lk_is_float(pass->type),
-        .stream = direct && stage->target.streamed,
+        .stream = direct && stage->target.streamed &&
+                  (rows == 1 || stage->target.row_stride % LK_LINE == 0),
         .source = lk_prefetch_source(stage),
     };
-    flat->kernels->sweep(&work);
-    if (!direct)
-        lk_convert_row(pass->converters, out, lk_packed_row(work.out, pass->type), width);
-    stage->y++;
-    return 1;
+    if (flat->is_held)
+        flat->kernels->sweep_held(&work, pass->extent.width, rows);
+    else
+        flat->kernels->sweep(&work);
+    for (int i = 0; i < rows && !direct; i++)
+        lk_convert_row(pass->converters,
+                       lk_plane_row(&stage->target, stage->y + i, stage->area.left),
+                       lk_packed_row(outs[i], pass->type), width);
+    stage->y += rows;
+    return rows;
 }
 
 static const lk_flat_kernels *kernels_for(lumik_type type, lk_isa isa) {
@@ -82,22 +96,28 @@ static const lk_flat_kernels *kernels_for(lumik_type type, lk_isa isa) {
 
 lumik_status lk_prepare_flat(lumik_context *context, const lk_flat *flat, lk_flat_pass *pass) {
     const lk_flat_kernels *kernels = kernels_for(flat->type, context->isa);
+    const bool is_held = context->tuned_for_zen && kernels->sweep_held &&
+                         flat->footprint.extent.width * lk_size_of(flat->type) <= LK_MAX_HELD_BYTES;
+    const int batch = is_held && !is_tall_box(flat) ? HELD_BATCH : 1;
     *pass = (lk_flat_pass){
         .pass =
             {
                 .step = step,
-                .batch = 1,
+                .batch = batch,
                 .extent = flat->footprint.extent,
                 .border = flat->border,
                 .type = flat->type,
                 .import = lk_is_float(flat->type) ? kernels->float_keys : kernels->integer_keys,
                 .flip = flat->flip,
-                .spare_rows = SPARE_ROWS,
+                .follows_target = batch > 1,
+                .prefetches_near = context->tuned_for_zen,
+                .spare_rows = RESULTS + batch,
                 .converters = LK_PICK_TABLE(lk_converters, context->isa),
                 .cost = lk_flat_cost(flat),
             },
         .kernels = kernels,
         .is_tall_box = is_tall_box(flat),
+        .is_held = is_held,
     };
     pass->pass.import(&pass->pass.outside, &flat->constant, 1, flat->flip);
     lk_chord *chords;

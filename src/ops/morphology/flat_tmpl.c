@@ -46,6 +46,15 @@ typedef struct decoding {
     key flip, magnitude;
 } decoding;
 
+static decoding decoding_of(const lk_flat_row *work) {
+    return (decoding){(key)work->flip, work->is_float ? (key) ~(key)0 >> 1 : 0};
+}
+
+LK_ALWAYS_INLINE vector decode(vector result, decoding keys) {
+    result ^= keys.flip;
+    return LK_BITS >= 32 ? result ^ ((vector)((signed_vector)result < 0) & keys.magnitude) : result;
+}
+
 /* Writes `length` vectors, and moves all addresses on. */
 LK_ALWAYS_INLINE void put(output kind, int length, int count, char **to, const char **operands,
                           decoding keys) {
@@ -56,9 +65,7 @@ LK_ALWAYS_INLINE void put(output kind, int length, int count, char **to, const c
         for (int i = 1; i < count; i++)
             result = MAX(result, (vector)lk_load(operands[i] + at));
         if (kind != KEYS)
-            result ^= keys.flip;
-        if (kind != KEYS && LK_BITS >= 32)
-            result ^= (vector)((signed_vector)result < 0) & keys.magnitude;
+            result = decode(result, keys);
         if (kind == STREAMED_PIXELS)
             lk_stream(*to + at, (lk_vu8)result);
         else
@@ -80,6 +87,7 @@ typedef struct stretch {
     int count;
     decoding keys;
     intptr_t ahead, ahead_end; /* what is left to prefetch of the next source row */
+    bool near;
 } stretch;
 
 LK_ALWAYS_INLINE void put_lines(output kind, int count, stretch *part) {
@@ -94,7 +102,7 @@ LK_ALWAYS_INLINE void put_lines(output kind, int count, stretch *part) {
     while (end - to >= BLOCK * STEP) {
         /* Half a block at a time, as there are mostly two sweeps or more. */
         if (ahead < part->ahead_end) {
-            lk_prefetch_bytes(ahead, BLOCK * STEP / 2);
+            lk_prefetch_bytes(ahead, BLOCK * STEP / 2, part->near);
             ahead += BLOCK * STEP / 2;
         }
         put(kind, BLOCK, count, &to, operands, keys);
@@ -135,22 +143,23 @@ static void put_part_of_line(stretch *part, char *out, int64_t at, int64_t bytes
 }
 
 static void last_sweep(const lk_flat_row *work, stretch *part) {
+    char *out = work->outs[0];
     const int64_t bytes = work->count * SIZE;
-    const int64_t begin = lk_min((LK_LINE - lk_line_offset(work->out)) % LK_LINE, bytes);
+    const int64_t begin = lk_min((LK_LINE - lk_line_offset(out)) % LK_LINE, bytes);
     const int64_t end = bytes - (bytes - begin) % LK_LINE;
-    __builtin_prefetch(work->out + bytes - 1, 1);
+    __builtin_prefetch(out + bytes - 1, 1);
     if (begin)
-        put_part_of_line(part, work->out, 0, begin);
-    part->to = work->out + begin, part->skip = begin, part->bytes = end - begin;
+        put_part_of_line(part, out, 0, begin);
+    part->to = out + begin, part->skip = begin, part->bytes = end - begin;
     (work->stream ? stream_pixels : put_pixels)(part);
     if (end < bytes)
-        put_part_of_line(part, work->out, end, bytes - end);
+        put_part_of_line(part, out, end, bytes - end);
 }
 
 static void sweep(const lk_flat_row *work) {
     const lk_sweeps *plan = work->plan;
     const lk_operand *operand = plan->operands;
-    stretch part = {.keys = {(key)work->flip, work->is_float ? (key) ~(key)0 >> 1 : 0}};
+    stretch part = {.keys = decoding_of(work), .near = work->source.near};
     if (work->source.pixel_stride == SIZE) {
         part.ahead = work->source.first;
         part.ahead_end = part.ahead + (work->count + plan->sweeps[0].extra) * SIZE;
@@ -175,6 +184,10 @@ static void sweep(const lk_flat_row *work) {
     last_sweep(work, &part);
 }
 
+#if defined(LK_CAN_SLIDE) && LK_BITS >= 16
+#include "ops/morphology/flat_held_tmpl.h"
+#endif
+
 const lk_flat_kernels LK_TABLE(LK_PASTE(lk_flat_, LK_BITS)) = {
     .integer_keys = integer_keys,
 #if LK_BITS >= 32
@@ -182,4 +195,7 @@ const lk_flat_kernels LK_TABLE(LK_PASTE(lk_flat_, LK_BITS)) = {
 #endif
     .sweep = sweep,
     .maximum = maximum,
+#if defined(LK_CAN_SLIDE) && LK_BITS >= 16
+    .sweep_held = sweep_held,
+#endif
 };

@@ -41,6 +41,7 @@ typedef struct lk_flat_pass {
     const struct lk_flat_kernels *kernels;
     lk_sweeps sweeps;
     bool is_tall_box;
+    bool is_held; /* its sweeps stay in registers */
 } lk_flat_pass;
 
 double lk_flat_cost(const lk_flat *flat);

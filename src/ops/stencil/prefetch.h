@@ -9,11 +9,17 @@
 typedef struct lk_prefetch {
     intptr_t first;
     int64_t row_stride, pixel_stride;
+    bool near; /* into the first-level cache, not just the second */
 } lk_prefetch;
 
-LK_ALWAYS_INLINE void lk_prefetch_bytes(intptr_t address, int64_t bytes) {
-    for (int64_t at = 0; at < bytes; at += LK_LINE)
-        __builtin_prefetch((const void *)(address + at), 0, 2);
+LK_ALWAYS_INLINE void lk_prefetch_bytes(intptr_t address, int64_t bytes, bool near) {
+    if (near) {
+        for (int64_t at = 0; at < bytes; at += LK_LINE)
+            __builtin_prefetch((const void *)(address + at), 0, 3);
+    } else {
+        for (int64_t at = 0; at < bytes; at += LK_LINE)
+            __builtin_prefetch((const void *)(address + at), 0, 2);
+    }
 }
 
 /* The same rows from column x on. */
@@ -25,7 +31,7 @@ LK_ALWAYS_INLINE lk_prefetch lk_prefetch_from(lk_prefetch rows, int64_t x) {
 /* Fetches the start of the first row, and moves on to the next. */
 LK_ALWAYS_INLINE void lk_prefetch_row(lk_prefetch *rows, int64_t bytes) {
     if (rows->first)
-        lk_prefetch_bytes(rows->first, bytes);
+        lk_prefetch_bytes(rows->first, bytes, rows->near);
     rows->first += rows->row_stride;
 }
 

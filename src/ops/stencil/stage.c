@@ -31,9 +31,9 @@ lk_stage lk_start_stage(const lk_pass *pass, const lk_plane *source, const lk_pl
     /* Stale bytes in the padding could be denormals, which some processors take long over. */
     memset(*memory, 0, (size_t)sizes.total);
     char **ring = (char **)*memory, *rows = *memory + sizes.table + LK_ROW_FRONT;
-    /* The columns of the ring share the alignment of the target's. */
+
     const lk_row first = lk_plane_row(target, area.top, area.left);
-    if (pass->narrow_ring && first.type == pass->type && lk_is_packed(first))
+    if (pass->follows_target && first.type == pass->type && lk_is_packed(first))
         rows += lk_line_offset(first.data);
     for (int i = 0; i < sizes.ring_rows; i++)
         ring[i] = ring[i + sizes.ring_rows] = rows + i * sizes.ring_pitch;
@@ -104,21 +104,22 @@ void lk_load_row(lk_stage *stage, char *to) {
         load_runs(stage, y, row.left, row.right, to);
 }
 
-static lk_prefetch prefetch_plane(const lk_plane *plane, int64_t y, int64_t x) {
+static lk_prefetch prefetch_plane(const lk_plane *plane, int64_t y, int64_t x, bool near) {
     const bool is_ring = plane->row_mask >= 0;
     if (is_ring || y < 0 || y >= plane->height || llabs(plane->pixel_stride) > LK_LINE)
         return (lk_prefetch){0};
     const intptr_t first = (intptr_t)lk_plane_row(plane, y, 0).data + x * plane->pixel_stride;
-    return (lk_prefetch){first, plane->row_stride, plane->pixel_stride};
+    return (lk_prefetch){first, plane->row_stride, plane->pixel_stride, near};
 }
 
 lk_prefetch lk_prefetch_source(const lk_stage *stage) {
     const lk_area row = next_row(stage);
-    return prefetch_plane(&stage->source, row.top, row.left);
+    return prefetch_plane(&stage->source, row.top, row.left, stage->pass->prefetches_near);
 }
 
 lk_prefetch lk_prefetch_target(const lk_stage *stage, int rows_on) {
-    return prefetch_plane(&stage->target, stage->y + rows_on, stage->area.left);
+    return prefetch_plane(&stage->target, stage->y + rows_on, stage->area.left,
+                          stage->pass->prefetches_near);
 }
 
 bool lk_writes_directly(const lk_stage *stage) {

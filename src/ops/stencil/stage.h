@@ -25,8 +25,10 @@ typedef struct lk_pass {
     lumik_type type;     /* of the results; the ring's pixels have its size */
     lk_import import;
     uint64_t flip;
-    lk_pixel outside; /* the constant border, imported */
-    bool narrow_ring; /* rows are filtered along x before they enter it */
+    lk_pixel outside;     /* the constant border, imported */
+    bool narrow_ring;     /* rows are filtered along x before they enter it */
+    bool follows_target;  /* the ring's columns share the alignment of the target's */
+    bool prefetches_near; /* as in lk_prefetch */
     int spare_rows;
     const lk_converters *converters;
     double cost; /* as in lk_job */

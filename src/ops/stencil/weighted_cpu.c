@@ -1,4 +1,5 @@
 #include "ops/driver/job.h"
+
 #include "ops/stencil/weighted.h"
 
 #define NANOSECONDS_PER_TAP_BYTE 0.006
@@ -142,6 +143,7 @@ lumik_status lk_prepare_weighted(lumik_context *context, const lk_weighting *wei
     const lk_window *window = &weighting->window, *row = &weighting->row;
 
     const uint64_t flip = weighting->negated ? lk_pixel_of(-0.0, real).bits : 0;
+
     *pass = (lk_weighted_pass){
         .pass =
             {
@@ -154,6 +156,8 @@ lumik_status lk_prepare_weighted(lumik_context *context, const lk_weighting *wei
                 .flip = flip,
                 .outside = {lk_pixel_of(weighting->constant, real).bits ^ flip},
                 .narrow_ring = row->values != NULL,
+                .follows_target = row->values != NULL,
+                .prefetches_near = context->tuned_for_zen,
                 .spare_rows = kernels->batch + 1,
                 .converters = converters,
                 .cost = lk_weighted_cost(weighting),
@@ -162,7 +166,8 @@ lumik_status lk_prepare_weighted(lumik_context *context, const lk_weighting *wei
         .kernel =
             is_column(window, weighting->rule) ? kernels->column : kernels->window[weighting->rule],
         .divisor = weighting->divisor,
-        .is_light = !row->values && lk_window_area(window) <= LIGHT_TAPS,
+        .is_light =
+            context->tuned_for_zen || (!row->values && lk_window_area(window) <= LIGHT_TAPS),
     };
     if (row->values)
         LK_TRY(make_combs(context, (lines){row, LK_SUM, kernels->lanes}, real, kernels->row_longest,

@@ -22,7 +22,8 @@ enum { BATCH = 8, ACROSS = 3, LONGEST = 5, ROW_VECTORS = 16, ROW_LONGEST = 5 };
 #else
 enum { BATCH = 5, ACROSS = 2, LONGEST = 4, ROW_VECTORS = 10, ROW_LONGEST = 5 };
 #endif
-enum { BLOCK = ACROSS * LANES, ROW_TAIL = 4, LONGEST_OF_ALL = 5 };
+
+enum { BLOCK = ACROSS * LANES, ROW_TAIL = 4, LONGEST_OF_ALL = 5, NEIGHBOURS = 3 };
 
 /* All of a wide block's prefetches at once would fill the core's miss buffers, and stall it. */
 enum { FETCHES_BETWEEN_COMBS = ACROSS * STEP > LK_LINE };
@@ -89,6 +90,30 @@ LK_ALWAYS_INLINE void add_comb(shape held, int taps, vector *results, const real
     }
 }
 
+#ifdef LK_CAN_SLIDE
+typedef LK_PASTE(lk_vu, LK_BITS) lanes;
+
+/* Lone taps along a row are bound by their unaligned loads, so a few neighbours share one. */
+LK_ALWAYS_INLINE void add_neighbours(int length, vector *results, const real *weights,
+                                     const char *from) {
+    lanes pixels = (lanes)lk_load(from);
+    LK_UNROLL
+    for (int i = 0; i < length; i++) {
+        lanes next = (lanes)lk_load(from + (i + 1) * STEP);
+        LK_IN_REGISTER(next);
+        vector result = results[i];
+        LK_UNROLL
+        for (int tap = 0; tap < NEIGHBOURS; tap++) {
+            const lanes shifted = tap ? LK_PASTE(lk_slide_u, LK_BITS)(pixels, next, tap) : pixels;
+            result = FMA((vector)shifted, splat(weights[tap]), result);
+        }
+        LK_IN_REGISTER(result);
+        results[i] = result;
+        pixels = next;
+    }
+}
+#endif
+
 /* Returns the next weights. */
 LK_ALWAYS_INLINE const real *add_like_combs(shape held, int taps, vector *results,
                                             const lk_comb *comb, const real *weights,
@@ -98,6 +123,14 @@ LK_ALWAYS_INLINE const real *add_like_combs(shape held, int taps, vector *result
     const real *end = weights + (int64_t)comb->count * taps;
     int64_t offset = (x + comb->x) * SIZE;
     rows += held.form == ROW ? 0 : comb->y;
+#ifdef LK_CAN_SLIDE
+    if (held.form == ROW && taps == 1) {
+        for (; end - weights >= NEIGHBOURS; weights += NEIGHBOURS, offset += NEIGHBOURS * SIZE)
+            add_neighbours(held.length, results, weights, rows[0] + offset);
+        if (weights == end)
+            return weights;
+    }
+#endif
     do {
         if (ahead->rows)
             fetch_row(ahead);
