@@ -23,7 +23,7 @@ lumik_context *lumik_context_create(void) {
     const char *cap = getenv("LUMIK_ISA");
     if (!lk_choose_isa(cap, &context->isa))
         snprintf(context->unknown_isa, sizeof(context->unknown_isa), "%s", cap);
-    context->tuned_for_zen = lk_tunes_for_zen(getenv("LUMIK_TEST_TUNE"));
+    context->core = lk_choose_core(getenv("LUMIK_TEST_TUNE"));
     return context;
 }
 

@@ -14,7 +14,7 @@ struct lumik_context {
     lumik_device device, last_device;
     int threads; /* 0 leaves it to OpenMP */
     lk_isa isa;
-    bool tuned_for_zen;
+    lk_core core;
     char unknown_isa[32]; /* a LUMIK_ISA that names nothing; every operation complains of it */
 
     int gpu;

@@ -42,8 +42,11 @@ bool lk_streaming_pays(void) {
            !__builtin_cpu_is("cooperlake");
 }
 
-static bool is_zen(void) {
-    return __builtin_cpu_is("amd");
+/* Of AMD's cores, Zen 5 is the first with VP2INTERSECT. */
+static lk_core detect_core(void) {
+    if (!__builtin_cpu_is("amd"))
+        return LK_CORE_OTHER;
+    return __builtin_cpu_supports("avx512vp2intersect") ? LK_CORE_ZEN5 : LK_CORE_ZEN;
 }
 
 void lk_stream_fence(void) {
@@ -54,13 +57,15 @@ bool lk_streaming_pays(void) {
     return false;
 }
 
-static bool is_zen(void) {
-    return false;
+static lk_core detect_core(void) {
+    return LK_CORE_OTHER;
 }
 
 void lk_stream_fence(void) {}
 #endif
 
-bool lk_tunes_for_zen(const char *tune) {
-    return tune ? !strcmp(tune, "zen") : is_zen();
+lk_core lk_choose_core(const char *tune) {
+    if (!tune)
+        return detect_core();
+    return strcmp(tune, "zen5") ? LK_CORE_OTHER : LK_CORE_ZEN5;
 }

@@ -16,10 +16,15 @@ const char *lk_isa_name(lk_isa isa);
 /* Whether stores that pass the caches by write a large image faster than plain ones. */
 bool lk_streaming_pays(void);
 
-/* Whether to run the loops that suit AMD's Zen cores, which can wait for many cache lines at once
- * and shift words across a vector in one step. `tune` is "zen" to insist, other text to refuse, and
- * NULL to ask the processor. */
-bool lk_tunes_for_zen(const char *tune);
+/* The cores that some loops have a form of their own for. Each can do what those before it can. */
+typedef enum lk_core {
+    LK_CORE_OTHER,
+    LK_CORE_ZEN,  /* waits for many cache lines at once */
+    LK_CORE_ZEN5, /* shifts words across 64 bytes in one step */
+} lk_core;
+
+/* `tune` is "zen5" or any other text to choose, and NULL to ask the processor. */
+lk_core lk_choose_core(const char *tune);
 
 /* Makes streaming stores visible to other threads. */
 void lk_stream_fence(void);

@@ -48,9 +48,9 @@ foreach(backend baseline avx2 avx512 neon cuda cuda-staged)
   set_tests_properties(${backend} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600
                                              ENVIRONMENT LUMIK_TEST_TUNE=other)
 endforeach()
-add_test(NAME avx512-zen COMMAND lumik_tests avx512)
-set_tests_properties(avx512-zen PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600
-                                           ENVIRONMENT LUMIK_TEST_TUNE=zen)
+add_test(NAME avx512-zen5 COMMAND lumik_tests avx512)
+set_tests_properties(avx512-zen5 PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600
+                                           ENVIRONMENT LUMIK_TEST_TUNE=zen5)
 
 add_executable(lumik_unload_test unload.c)
 target_include_directories(lumik_unload_test PRIVATE ${PROJECT_SOURCE_DIR}/include)

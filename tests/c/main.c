@@ -20,7 +20,7 @@ static const char usage[] =
     "  LUMIK_TEST_SEED    of the random trials; 1 by default\n"
     "  LUMIK_TEST_ROUNDS  multiplies the number of trials; 1 by default\n"
     "  LUMIK_TEST_TRIAL   runs only the trial of this number\n"
-    "  LUMIK_TEST_TUNE    zen or other: whose loops run, whatever the cores\n"
+    "  LUMIK_TEST_TUNE    zen5 or other: whose loops run, whatever the cores\n"
     "The exit status is 77 where this machine lacks the back end.\n";
 
 static const Test *const suites[] = {

@@ -96,7 +96,7 @@ static const lk_flat_kernels *kernels_for(lumik_type type, lk_isa isa) {
 
 lumik_status lk_prepare_flat(lumik_context *context, const lk_flat *flat, lk_flat_pass *pass) {
     const lk_flat_kernels *kernels = kernels_for(flat->type, context->isa);
-    const bool is_held = context->tuned_for_zen && kernels->sweep_held &&
+    const bool is_held = context->core >= LK_CORE_ZEN5 && kernels->sweep_held &&
                          flat->footprint.extent.width * lk_size_of(flat->type) <= LK_MAX_HELD_BYTES;
     const int batch = is_held && !is_tall_box(flat) ? HELD_BATCH : 1;
     *pass = (lk_flat_pass){
@@ -110,7 +110,7 @@ lumik_status lk_prepare_flat(lumik_context *context, const lk_flat *flat, lk_fla
                 .import = lk_is_float(flat->type) ? kernels->float_keys : kernels->integer_keys,
                 .flip = flat->flip,
                 .follows_target = batch > 1,
-                .prefetches_near = context->tuned_for_zen,
+                .prefetches_near = context->core >= LK_CORE_ZEN,
                 .spare_rows = RESULTS + batch,
                 .converters = LK_PICK_TABLE(lk_converters, context->isa),
                 .cost = lk_flat_cost(flat),

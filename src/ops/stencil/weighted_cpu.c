@@ -157,7 +157,7 @@ lumik_status lk_prepare_weighted(lumik_context *context, const lk_weighting *wei
                 .outside = {lk_pixel_of(weighting->constant, real).bits ^ flip},
                 .narrow_ring = row->values != NULL,
                 .follows_target = row->values != NULL,
-                .prefetches_near = context->tuned_for_zen,
+                .prefetches_near = context->core >= LK_CORE_ZEN,
                 .spare_rows = kernels->batch + 1,
                 .converters = converters,
                 .cost = lk_weighted_cost(weighting),
@@ -167,7 +167,7 @@ lumik_status lk_prepare_weighted(lumik_context *context, const lk_weighting *wei
             is_column(window, weighting->rule) ? kernels->column : kernels->window[weighting->rule],
         .divisor = weighting->divisor,
         .is_light =
-            context->tuned_for_zen || (!row->values && lk_window_area(window) <= LIGHT_TAPS),
+            context->core >= LK_CORE_ZEN || (!row->values && lk_window_area(window) <= LIGHT_TAPS),
     };
     if (row->values)
         LK_TRY(make_combs(context, (lines){row, LK_SUM, kernels->lanes}, real, kernels->row_longest,
