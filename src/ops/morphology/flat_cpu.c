@@ -1,5 +1,4 @@
 #include "ops/driver/job.h"
-
 #include "ops/morphology/flat_kernels.h"
 #include "ops/morphology/plan.h"
 

@@ -17,7 +17,6 @@ typedef struct lk_flat_row {
     uint64_t flip;
     bool is_float, stream;
     lk_prefetch source;
-
 } lk_flat_row;
 
 typedef struct lk_flat_kernels {

@@ -26,7 +26,7 @@ typedef struct lk_weighted_pass {
     void (*kernel)(const lk_weighted_rows *work);
     lk_combs row, window;
     double divisor;
-    bool is_light;
+    bool may_stream;
 } lk_weighted_pass;
 
 /* Of the whole filter. */

@@ -1,10 +1,9 @@
 #include "ops/driver/job.h"
-
 #include "ops/stencil/weighted.h"
 
 #define NANOSECONDS_PER_TAP_BYTE 0.006
 
-/* With more work than this a pixel, prefetching the output beats streaming it. */
+/* With more work than this a pixel, prefetching the output beats streaming it, except on Zen. */
 #define LIGHT_TAPS 25
 
 double lk_weighted_cost(const lk_weighting *weighting) {
@@ -112,7 +111,7 @@ static int step(lk_stage *stage) {
         .rows = (const char *const *)lk_window_rows(stage),
         .count = width,
         .divisor = weighted->divisor,
-        .stream = direct && weighted->is_light && rows == pass->batch && stage->target.streamed &&
+        .stream = direct && weighted->may_stream && rows == pass->batch && stage->target.streamed &&
                   stage->target.row_stride % LK_LINE == 0,
     };
     for (int i = 0; i < pass->batch; i++)
@@ -166,7 +165,7 @@ lumik_status lk_prepare_weighted(lumik_context *context, const lk_weighting *wei
         .kernel =
             is_column(window, weighting->rule) ? kernels->column : kernels->window[weighting->rule],
         .divisor = weighting->divisor,
-        .is_light =
+        .may_stream =
             context->core >= LK_CORE_ZEN || (!row->values && lk_window_area(window) <= LIGHT_TAPS),
     };
     if (row->values)
