@@ -1,5 +1,6 @@
 #include "progress.h"
 
+#include "core/waiting.h"
 #include "io/system.h"
 
 #define QUIET_SECONDS 0.5

@@ -17,6 +17,15 @@ add_library(lumik_internal STATIC
   core/scratch.c
   core/strided.c
   core/view.c
+  core/waiting.c
+  ops/demodulate/averages.c
+  ops/demodulate/demodulate.c
+  ops/demodulate/demodulate_cpu.c
+  ops/demodulate/demodulator.c
+  ops/demodulate/method.c
+  ops/demodulate/plan.c
+  ops/demodulate/runs.c
+  ops/demodulate/weights.c
   ops/driver/copy.c
   ops/driver/job.c
   ops/driver/tiles.c
@@ -32,6 +41,8 @@ add_library(lumik_internal STATIC
   ops/operations.c
   ops/pixels/memory.c
   ops/pixels/rows.c
+  ops/queue/latencies.c
+  ops/queue/queue.c
   ops/render/batches.c
   ops/render/render.c
   ops/render/render_cpu.c
@@ -42,14 +53,14 @@ add_library(lumik_internal STATIC
 
 # What any program that holds the library's code must link.
 add_library(lumik_dependencies INTERFACE)
-target_link_libraries(lumik_dependencies INTERFACE m)
+find_package(Threads REQUIRED)
+target_link_libraries(lumik_dependencies INTERFACE m Threads::Threads)
 target_link_libraries(lumik_internal PUBLIC lumik_settings lumik_dependencies)
 
 find_package(OpenMP COMPONENTS C)
 if(OpenMP_C_FOUND)
-  find_package(Threads REQUIRED)
   set_source_files_properties(core/parallel.c PROPERTIES COMPILE_FLAGS "${OpenMP_C_FLAGS}")
-  target_link_libraries(lumik_dependencies INTERFACE OpenMP::OpenMP_C Threads::Threads)
+  target_link_libraries(lumik_dependencies INTERFACE OpenMP::OpenMP_C)
   message(STATUS "lumik: threads through OpenMP")
 else()
   message(STATUS "lumik: OpenMP not found, so one thread only")
@@ -93,12 +104,16 @@ instantiate(ops/filter/summed_area_tmpl.c 32 64)
 instantiate(ops/morphology/flat_tmpl.c 8 16 32 64)
 instantiate(ops/render/draw_tmpl.c 0)
 instantiate(ops/render/sort_tmpl.c 0)
+instantiate(ops/demodulate/polar_tmpl.c 0)
+instantiate(ops/demodulate/chunk_tmpl.c 0)
 
 if(LUMIK_HAVE_CUDA)
   target_sources(lumik_internal PRIVATE
     cuda/device.c
     cuda/memory.c
     cuda/transfer.c
+    ops/demodulate/demodulate.cu
+    ops/demodulate/demodulate_cuda.c
     ops/driver/copy_cuda.c
     ops/morphology/flat.cu
     ops/morphology/flat_bytes.cu

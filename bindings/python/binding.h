@@ -74,6 +74,10 @@ bool array_restore_bool(const array *self);
 PyObject *pinned_allocate(PyObject *module, PyObject *size);
 bool pinned_contains(const void *address);
 
+/* queue.c: what a frame queue does without a context. */
+
+extern PyMethodDef queue_functions[];
+
 /* call.c: the marshaller. */
 
 PyObject *call_run(PyObject *module, PyObject *const *arguments, Py_ssize_t count);

@@ -75,7 +75,8 @@ PyMODINIT_FUNC PyInit__core(void);
 
 PyMODINIT_FUNC PyInit__core(void) {
     PyObject *module = session_init() && array_init() ? PyModule_Create(&definition) : NULL;
-    if (module && (PyModule_AddStringConstant(module, "version", lumik_version()) != 0 ||
+    if (module && (PyModule_AddFunctions(module, queue_functions) != 0 ||
+                   PyModule_AddStringConstant(module, "version", lumik_version()) != 0 ||
                    PyModule_AddIntConstant(module, "max_render_side", LUMIK_MAX_RENDER_SIDE) != 0))
         Py_CLEAR(module);
     return module;

@@ -16,9 +16,11 @@
 #define LUMIK_H
 
 #include "context.h"
+#include "demodulate.h"
 #include "filter.h"
 #include "memory.h"
 #include "morphology.h"
+#include "queue.h"
 #include "render.h"
 #include "view.h"
 

@@ -36,10 +36,12 @@ const char *lk_isa_name(lk_isa isa) {
 }
 
 #if defined(__x86_64__)
+#define STREAMED_BYTES ((int64_t)12 << 20)
+
 /* A core of the Skylake servers keeps too few streaming stores in flight. */
-bool lk_streaming_pays(void) {
-    return !__builtin_cpu_is("skylake-avx512") && !__builtin_cpu_is("cascadelake") &&
-           !__builtin_cpu_is("cooperlake");
+bool lk_streaming_pays(int64_t bytes) {
+    return bytes >= STREAMED_BYTES && !__builtin_cpu_is("skylake-avx512") &&
+           !__builtin_cpu_is("cascadelake") && !__builtin_cpu_is("cooperlake");
 }
 
 /* Of AMD's cores, Zen 5 is the first with VP2INTERSECT. */
@@ -53,7 +55,8 @@ void lk_stream_fence(void) {
     __builtin_ia32_sfence();
 }
 #else
-bool lk_streaming_pays(void) {
+bool lk_streaming_pays(int64_t bytes) {
+    (void)bytes;
     return false;
 }
 

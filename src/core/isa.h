@@ -4,6 +4,7 @@
 #define LK_CORE_ISA_H
 
 #include <stdbool.h>
+#include <stdint.h>
 
 typedef enum lk_isa { LK_ISA_BASELINE, LK_ISA_NEON, LK_ISA_AVX2, LK_ISA_AVX512 } lk_isa;
 
@@ -13,8 +14,8 @@ bool lk_choose_isa(const char *cap, lk_isa *isa);
 
 const char *lk_isa_name(lk_isa isa);
 
-/* Whether stores that pass the caches by write a large image faster than plain ones. */
-bool lk_streaming_pays(void);
+/* Whether stores that pass the caches by write this many bytes faster than plain ones. */
+bool lk_streaming_pays(int64_t bytes);
 
 /* The cores that some loops have a form of their own for. Each can do what those before it can. */
 typedef enum lk_core {

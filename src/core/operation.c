@@ -50,6 +50,49 @@ static lumik_status check_choice(lumik_context *context, const lk_parameter *par
     return refuse_choice(context, parameter->name, parameter->choices, number);
 }
 
+static lumik_status check_choices(lumik_context *context, const lk_parameter *parameter,
+                                  const int64_t *values) {
+    for (int i = 0; values[i]; i++) {
+        LK_TRY(check_choice(context, parameter, values[i]));
+        for (int earlier = 0; earlier < i; earlier++)
+            if (values[earlier] == values[i])
+                return LK_FAIL(context, LUMIK_ERROR_ARGUMENT, "%s names %s twice", parameter->name,
+                               parameter->choices[values[i] - 1]);
+    }
+    return LUMIK_OK;
+}
+
+static lumik_status check_integer(lumik_context *context, const lk_parameter *parameter,
+                                  int64_t given) {
+    const int64_t value = given == LK_GIVEN_ZERO ? 0 : given;
+    const int64_t highest = (int64_t)parameter->highest;
+    if (parameter->kind == LK_SIGN && value != 1 && value != -1)
+        return LK_FAIL(context, LUMIK_ERROR_ARGUMENT, "%s is %" PRId64 ", but must be 1 or -1",
+                       parameter->name, value);
+    if (parameter->kind == LK_NATURAL && (value < 1 || value > highest))
+        return LK_FAIL(context, LUMIK_ERROR_ARGUMENT,
+                       "%s is %" PRId64 ", but must be from 1 to %" PRId64, parameter->name, value,
+                       highest);
+    return LUMIK_OK;
+}
+
+static lumik_status check_planes(lumik_context *context, const lk_parameter *parameter,
+                                 const lk_views *planes) {
+    const char *name = parameter->name;
+    if (planes->count < 0 || (double)planes->count > parameter->highest)
+        return LK_FAIL(context, LUMIK_ERROR_ARGUMENT,
+                       "%s has %" PRId64 " images, but may have at most %g", name, planes->count,
+                       parameter->highest);
+    if (planes->count && !planes->list)
+        return LK_FAIL(context, LUMIK_ERROR_ARGUMENT, "%s is required", name);
+    for (int64_t i = 0; i < planes->count; i++) {
+        LK_TRY(lk_check_view(context, name, &planes->list[i]));
+        if (parameter->kind == LK_OUTPUT_PLANES)
+            LK_TRY(lk_check_writable(context, name, &planes->list[i]));
+    }
+    return LUMIK_OK;
+}
+
 static lumik_status check_spatial_axes(lumik_context *context, const char *name, int64_t axes,
                                        const lumik_view *image) {
     if (axes < 1 || axes > 2)
@@ -141,7 +184,7 @@ static lumik_status check_struct(lumik_context *context, const char *name, const
 }
 
 void lk_return_results(void *callers, const void *results) {
-    if (callers)
+    if (callers && struct_size(callers) > 8)
         memcpy((char *)callers + 8, (const char *)results + 8,
                (size_t)lk_min(struct_size(callers), struct_size(results)) - 8);
 }
@@ -156,7 +199,21 @@ static lumik_status check_value(lumik_context *context, const lk_parameter *para
         return LUMIK_OK;
     switch (parameter->kind) {
     case LK_IMAGE:
+    case LK_MAP:
         return lk_check_view(context, name, value.view);
+    case LK_LIKE:
+        return lk_check_shape(context, name, value.view);
+    case LK_PLANES:
+    case LK_OUTPUT_PLANES:
+        return check_planes(context, parameter, value.views);
+    case LK_CHOICES:
+        return check_choices(context, parameter, value.integers);
+    case LK_NATURAL:
+    case LK_SIGN:
+        return check_integer(context, parameter, value.integer);
+    case LK_PREPARED:
+    case LK_NEW_PREPARED:
+        break;
     case LK_OUTPUT:
         LK_TRY(lk_check_view(context, name, value.view));
         LK_TRY(lk_check_same_shape(context, name, value.view, "image", image));

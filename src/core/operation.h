@@ -9,6 +9,12 @@
 
 #define LK_MAX_PARAMETERS 20
 
+/* No parameter has more choices. */
+#define LK_MAX_CHOICES 15
+
+/* What front ends pass for a 0 that was given to an LK_NATURAL or LK_SIGN, to have it refused. */
+#define LK_GIVEN_ZERO INT64_MIN
+
 typedef enum lk_kind {
     LK_IMAGE,     /* view: the pixels to work on */
     LK_OUTPUT,    /* view: the shape of the image and, unless the user says otherwise, its type */
@@ -19,18 +25,42 @@ typedef enum lk_kind {
     LK_COLUMN,    /* view: a list of f32 or f64. Front ends make one of a lone number. */
     LK_CANVAS,    /* view: an f32 output whose shape is the caller's choice */
     LK_PER_CANVAS_AXIS, /* reals: one for each axis of the LK_CANVAS, which comes before it */
+    LK_PLANES,          /* views: images, each apart or as one stack */
+    LK_OUTPUT_PLANES,   /* views: the same, to write */
+    LK_MAP,             /* view: a value for each pixel. Front ends make one of a lone number. */
+    LK_LIKE,            /* view: only its type, shape and memory count */
     LK_REAL,            /* real */
-    LK_POSITIVE, /* real: above 0. Front ends pass a 0 that was given as -0, to be refused. */
-    LK_CHOICE,   /* integer: 1 + an index into `choices` */
-    LK_SWITCH,   /* integer: 0 or 1 */
-    LK_RESULTS,  /* results: a struct to fill, which starts with its size */
+    LK_POSITIVE,     /* real: above 0. Front ends pass a 0 that was given as -0, to be refused. */
+    LK_CHOICE,       /* integer: 1 + an index into `choices` */
+    LK_CHOICES,      /* integers: different choices, then 0 */
+    LK_NATURAL,      /* integer: from 1 to `highest` */
+    LK_SIGN,         /* integer: 1 or -1 */
+    LK_SWITCH,       /* integer: 0 or 1 */
+    LK_RESULTS,      /* results: a struct to fill, which starts with its size */
+    LK_PREPARED,     /* prepared: an object that another operation made */
+    LK_NEW_PREPARED, /* made: where to leave such an object */
 } lk_kind;
+
+typedef struct lk_views {
+    const lumik_view *list;
+    int64_t count;
+} lk_views;
+
+/* A kind of prepared object, as front ends need to know it. */
+typedef struct lk_object_type {
+    const char *name;
+    void (*destroy)(void *prepared);
+} lk_object_type;
 
 /* All bits zero means "not given". */
 typedef union lk_value {
     const lumik_view *view;
+    const lk_views *views;
     const double *reals;
+    const int64_t *integers;
     void *results;
+    const void *prepared;
+    void **made;
     double real;
     int64_t integer;
 } lk_value;
@@ -39,9 +69,10 @@ typedef struct lk_parameter {
     const char *name;
     lk_kind kind;
     bool required;
-    const char *help;           /* one line, which names the default */
-    double lowest, highest;     /* of each real, unless they are equal */
-    const char *const *choices; /* of an LK_CHOICE; ends with NULL */
+    const char *help;                  /* one line, which names the default */
+    double lowest, highest;            /* of each real, unless they are equal */
+    const char *const *choices;        /* of an LK_CHOICE or LK_CHOICES; ends with NULL */
+    const lk_object_type *object_type; /* of an LK_PREPARED or LK_NEW_PREPARED */
 } lk_parameter;
 
 typedef struct lk_operation {
@@ -60,6 +91,9 @@ typedef struct lk_operation {
 
 /* Every operation, in the order that help lists them; ends with NULL. */
 extern const lk_operation *const lk_operations[];
+
+/* Likewise those that make or use a prepared object, which are no commands. */
+extern const lk_operation *const lk_methods[];
 
 /* The names of lumik_device, from LUMIK_DEVICE_CPU on, in the form of `choices`. */
 extern const char *const lk_device_names[];

@@ -39,7 +39,7 @@ lumik_view lumik_view_2d(const void *data, lumik_type type, int64_t height, int6
 }
 
 lk_shape_text lk_format_shape(const lumik_view *view) {
-    lk_shape_text shape = {""};
+    lk_shape_text shape = {"()"};
     size_t length = 0;
     for (int axis = 0; axis < view->rank; axis++)
         length += (size_t)snprintf(shape.text + length, sizeof(shape.text) - length,
@@ -81,6 +81,13 @@ lumik_status lk_check_shape(lumik_context *context, const char *name, const lumi
     return LUMIK_OK;
 }
 
+bool lk_is_aligned(const lumik_view *view) {
+    uint64_t low_bits = (uintptr_t)view->data;
+    for (int axis = 0; axis < view->rank; axis++)
+        low_bits |= view->shape[axis] > 1 ? (uint64_t)view->strides[axis] : 0;
+    return low_bits % (uint64_t)lk_size_of((lumik_type)view->type) == 0;
+}
+
 lumik_status lk_check_view(lumik_context *context, const char *name, const lumik_view *view) {
     LK_TRY(lk_check_shape(context, name, view));
     if (view->memory < LUMIK_MEMORY_HOST || view->memory > LUMIK_MEMORY_PINNED)
@@ -93,16 +100,12 @@ lumik_status lk_check_view(lumik_context *context, const char *name, const lumik
         return LK_FAIL(context, LUMIK_ERROR_ARGUMENT, "%s has shape %s, but its data is NULL", name,
                        lk_format_shape(view).text);
     double span = 0;
-    uint64_t low_bits = (uintptr_t)view->data;
-    for (int axis = 0; axis < view->rank; axis++) {
+    for (int axis = 0; axis < view->rank; axis++)
         span += fabs((double)view->strides[axis]) * (double)(view->shape[axis] - 1);
-        low_bits |= view->shape[axis] > 1 ? (uint64_t)view->strides[axis] : 0;
-    }
     if (span > (double)LK_MAX_VIEW_BYTES)
         return LK_FAIL(context, LUMIK_ERROR_ARGUMENT,
                        "%s has strides that span %g bytes, but may span at most 2^56", name, span);
-    if (view->memory == LUMIK_MEMORY_CUDA &&
-        low_bits % (uint64_t)lk_size_of((lumik_type)view->type))
+    if (view->memory == LUMIK_MEMORY_CUDA && !lk_is_aligned(view))
         return LK_FAIL(context, LUMIK_ERROR_ARGUMENT,
                        "%s is on the GPU, so its data and strides must be aligned to %" PRId64
                        " bytes",
@@ -140,8 +143,7 @@ lumik_status lk_check_same_shape(lumik_context *context, const char *name, const
                    name, lk_format_shape(view).text, other_name, lk_format_shape(other).text);
 }
 
-/* The first byte that a view spans (sign -1), or the one after its last (sign 1). */
-static int64_t bound(const lumik_view *view, int64_t sign) {
+int64_t lk_view_bound(const lumik_view *view, int64_t sign) {
     int64_t address = (intptr_t)view->data + (sign > 0 ? lumik_type_size(view->type) : 0);
     for (int axis = 0; axis < view->rank; axis++)
         address += sign * lk_max(0, view->strides[axis] * (view->shape[axis] - 1) * sign);
@@ -150,5 +152,5 @@ static int64_t bound(const lumik_view *view, int64_t sign) {
 
 bool lk_views_meet(const lumik_view *a, const lumik_view *b) {
     return (a->memory == LUMIK_MEMORY_CUDA) == (b->memory == LUMIK_MEMORY_CUDA) &&
-           bound(a, -1) < bound(b, 1) && bound(b, -1) < bound(a, 1);
+           lk_view_bound(a, -1) < lk_view_bound(b, 1) && lk_view_bound(b, -1) < lk_view_bound(a, 1);
 }

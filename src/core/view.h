@@ -25,6 +25,12 @@ lumik_status lk_check_same_shape(lumik_context *context, const char *name, const
 
 int64_t lk_pixel_count(const lumik_view *view);
 
+/* Whether every pixel's address is a multiple of its size. */
+bool lk_is_aligned(const lumik_view *view);
+
+/* The address of the first byte that a view spans (sign -1), or of the one after its last (1). */
+int64_t lk_view_bound(const lumik_view *view, int64_t sign);
+
 /* Whether the bytes that two views span meet. Neither may be empty. */
 bool lk_views_meet(const lumik_view *a, const lumik_view *b);
 

@@ -29,6 +29,10 @@ lumik_status lk_cuda_check_pointer(lumik_context *context, const char *name, con
     return lk_cuda_enter(context);
 }
 
+lumik_memory lk_cuda_memory_of(const lumik_view *view) {
+    return (lumik_memory)view->memory;
+}
+
 lumik_status lk_cuda_scratch_stack(lumik_context *context, const lk_stack *like, lumik_type type,
                                    lk_stack *stack) {
     (void)like, (void)type, (void)stack;

@@ -31,6 +31,10 @@ lumik_status lk_cuda_allocate(lumik_context *context, lumik_memory memory, int64
 /* Refuses a pointer that the context's GPU cannot reach; a kernel would end the process's CUDA. */
 lumik_status lk_cuda_check_pointer(lumik_context *context, const char *name, const void *data);
 
+/* Where a checked view with pixels lies. Pinned only if kernels can use it as it is, whatever the
+ * view says. */
+lumik_memory lk_cuda_memory_of(const lumik_view *view);
+
 /* Scratch on the GPU with the shape of `like` and rows aligned for vectors. */
 lumik_status lk_cuda_scratch_stack(lumik_context *context, const lk_stack *like, lumik_type type,
                                    lk_stack *stack);

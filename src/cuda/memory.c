@@ -1,4 +1,5 @@
 /* GPU and pinned memory: the caller's, and scratch. */
+#include "core/view.h"
 #include "cuda/runtime.h"
 
 /* A whole sector of GPU memory, and a multiple of every vector. */
@@ -40,6 +41,24 @@ lumik_status lk_cuda_check_pointer(lumik_context *context, const char *name, con
         return LK_FAIL(context, LUMIK_ERROR_ARGUMENT, "%s is on GPU %d, but the work is on GPU %d",
                        name, attributes.device, context->gpu);
     return LUMIK_OK;
+}
+
+static bool is_mapped(int64_t address) {
+    struct cudaPointerAttributes attributes;
+    const void *data = (const void *)(intptr_t)address;
+    if (cudaPointerGetAttributes(&attributes, data)) {
+        cudaGetLastError();
+        return false;
+    }
+    return attributes.type == cudaMemoryTypeHost && attributes.devicePointer == data;
+}
+
+lumik_memory lk_cuda_memory_of(const lumik_view *view) {
+    if (view->memory == LUMIK_MEMORY_CUDA)
+        return LUMIK_MEMORY_CUDA;
+    const bool usable = lk_is_aligned(view) && is_mapped(lk_view_bound(view, -1)) &&
+                        is_mapped(lk_view_bound(view, 1) - 1);
+    return usable ? LUMIK_MEMORY_PINNED : LUMIK_MEMORY_HOST;
 }
 
 lumik_status lk_cuda_scratch(lumik_context *context, int64_t size, void **data) {

@@ -29,6 +29,9 @@ lumik_status lk_cuda_check(lumik_context *context, cudaError_t error);
 lumik_status lk_cuda_reserve(lumik_context *context, lumik_memory memory, lk_buffer *buffer,
                              int64_t size);
 
+/* Waits for the bounce buffer's last use, and makes it hold `size` bytes at least. */
+lumik_status lk_cuda_await_bounce(lumik_context *context, lk_bounce *bounce, int64_t size);
+
 /* Reads a few bytes as the stream leaves them now. Work queued between the two calls is not waited
  * for, and must include no other transfer. */
 lumik_status lk_cuda_start_fetch(lumik_context *context, const void *from, size_t size);

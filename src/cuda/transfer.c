@@ -38,11 +38,15 @@ static int64_t bytes_of(const lk_stack *gpu) {
     return gpu->planes * gpu->height * gpu->row_stride;
 }
 
+lumik_status lk_cuda_await_bounce(lumik_context *context, lk_bounce *bounce, int64_t size) {
+    LK_CUDA_TRY(context, cudaEventSynchronize(bounce->done));
+    return lk_cuda_reserve(context, LUMIK_MEMORY_PINNED, &bounce->buffer, size);
+}
+
 /* A piece in a bounce buffer, laid out as on the GPU, once the buffer's last transfer is over. */
 static lumik_status await_bounce(lumik_context *context, lk_bounce *bounce, const lk_stack *gpu,
                                  lk_stack *pinned) {
-    LK_CUDA_TRY(context, cudaEventSynchronize(bounce->done));
-    LK_TRY(lk_cuda_reserve(context, LUMIK_MEMORY_PINNED, &bounce->buffer, bytes_of(gpu)));
+    LK_TRY(lk_cuda_await_bounce(context, bounce, bytes_of(gpu)));
     *pinned = *gpu;
     pinned->data = bounce->buffer.data;
     return LUMIK_OK;

@@ -9,7 +9,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <time.h>
 #include <unistd.h>
 
 static bool fail_with_errno(lk_file *file, const char *action) {
@@ -182,10 +181,4 @@ void lk_resume_interrupt(void) {
 
 bool lk_is_terminal(FILE *stream) {
     return isatty(fileno(stream));
-}
-
-double lk_monotonic_seconds(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }

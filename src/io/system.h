@@ -36,6 +36,5 @@ bool lk_interrupted(void);
 void lk_resume_interrupt(void);
 
 bool lk_is_terminal(FILE *stream);
-double lk_monotonic_seconds(void);
 
 #endif

@@ -1,7 +1,9 @@
 #include <stddef.h>
 
+#include "ops/demodulate/demodulate.h"
 #include "ops/filter/filter.h"
 #include "ops/morphology/morphology.h"
+#include "ops/queue/queue.h"
 #include "ops/render/render.h"
 
 const lk_operation *const lk_operations[] = {
@@ -17,5 +19,13 @@ const lk_operation *const lk_operations[] = {
     &lk_black_tophat,
     &lk_morphological_gradient,
     &lk_render,
+    &lk_demodulate,
+    NULL,
+};
+
+const lk_operation *const lk_methods[] = {
+    &lk_demodulator_create,
+    &lk_demodulator_run,
+    &lk_queue_create,
     NULL,
 };

@@ -39,6 +39,32 @@ LK_ALWAYS_INLINE lk_vu64 lk_max_u64(lk_vu64 a, lk_vu64 b) {
     return (lk_vu64)LK_SELECT(a > b, a, b);
 }
 
+LK_ALWAYS_INLINE lk_vf32 lk_min_f32(lk_vf32 a, lk_vf32 b) {
+    return _mm256_min_ps(a, b);
+}
+
+
+LK_ALWAYS_INLINE lk_vf32 lk_sqrt_f32(lk_vf32 square) {
+ return _mm256_sqrt_ps(square);
+}
+
+LK_ALWAYS_INLINE lk_vi32 lk_widen_u8(const uint8_t *from) {
+    return (lk_vi32)_mm256_cvtepu8_epi32(_mm_loadl_epi64((const void *)from));
+}
+
+LK_ALWAYS_INLINE lk_vi32 lk_widen_u16(const uint16_t *from) {
+    return (lk_vi32)_mm256_cvtepu16_epi32(_mm_loadu_si128((const void *)from));
+}
+
+LK_ALWAYS_INLINE lk_vi32 lk_widen_i16(const int16_t *from) {
+    return (lk_vi32)_mm256_cvtepi16_epi32(_mm_loadu_si128((const void *)from));
+}
+
+LK_ALWAYS_INLINE void lk_split_f32(lk_vf64 *to, lk_vf32 from) {
+    to[0] = _mm256_cvtps_pd(_mm256_castps256_ps128(from));
+    to[1] = _mm256_cvtps_pd(_mm256_extractf128_ps(from, 1));
+}
+
 LK_ALWAYS_INLINE lk_vf32 lk_repeat_quad(const float *from) {
     return _mm256_broadcast_ps((const __m128 *)from);
 }

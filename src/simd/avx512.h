@@ -39,6 +39,32 @@ LK_ALWAYS_INLINE lk_vu64 lk_max_u64(lk_vu64 a, lk_vu64 b) {
     return (lk_vu64)_mm512_max_epu64((__m512i)a, (__m512i)b);
 }
 
+LK_ALWAYS_INLINE lk_vf32 lk_min_f32(lk_vf32 a, lk_vf32 b) {
+    return _mm512_min_ps(a, b);
+}
+
+
+LK_ALWAYS_INLINE lk_vf32 lk_sqrt_f32(lk_vf32 square) {
+ return _mm512_sqrt_ps(square);
+}
+
+LK_ALWAYS_INLINE lk_vi32 lk_widen_u8(const uint8_t *from) {
+    return (lk_vi32)_mm512_cvtepu8_epi32(_mm_loadu_si128((const void *)from));
+}
+
+LK_ALWAYS_INLINE lk_vi32 lk_widen_u16(const uint16_t *from) {
+    return (lk_vi32)_mm512_cvtepu16_epi32(_mm256_loadu_si256((const void *)from));
+}
+
+LK_ALWAYS_INLINE lk_vi32 lk_widen_i16(const int16_t *from) {
+    return (lk_vi32)_mm512_cvtepi16_epi32(_mm256_loadu_si256((const void *)from));
+}
+
+LK_ALWAYS_INLINE void lk_split_f32(lk_vf64 *to, lk_vf32 from) {
+    to[0] = _mm512_cvtps_pd(_mm512_castps512_ps256(from));
+    to[1] = _mm512_cvtps_pd(_mm512_extractf32x8_ps(from, 1));
+}
+
 LK_ALWAYS_INLINE lk_vf32 lk_repeat_quad(const float *from) {
     return _mm512_broadcast_f32x4(_mm_loadu_ps(from));
 }

@@ -37,6 +37,32 @@ LK_ALWAYS_INLINE lk_vu64 lk_max_u64(lk_vu64 a, lk_vu64 b) {
     return (lk_vu64)LK_SELECT(a > b, a, b);
 }
 
+LK_ALWAYS_INLINE lk_vf32 lk_min_f32(lk_vf32 a, lk_vf32 b) {
+    return (lk_vf32)LK_SELECT(a < b, a, b);
+}
+
+
+LK_ALWAYS_INLINE lk_vf32 lk_sqrt_f32(lk_vf32 square) {
+ return (lk_vf32){sqrtf(square[0]), sqrtf(square[1]), sqrtf(square[2]), sqrtf(square[3])};
+}
+
+LK_ALWAYS_INLINE lk_vi32 lk_widen_u8(const uint8_t *from) {
+    return (lk_vi32){from[0], from[1], from[2], from[3]};
+}
+
+LK_ALWAYS_INLINE lk_vi32 lk_widen_u16(const uint16_t *from) {
+    return (lk_vi32){from[0], from[1], from[2], from[3]};
+}
+
+LK_ALWAYS_INLINE lk_vi32 lk_widen_i16(const int16_t *from) {
+    return (lk_vi32){from[0], from[1], from[2], from[3]};
+}
+
+LK_ALWAYS_INLINE void lk_split_f32(lk_vf64 *to, lk_vf32 from) {
+    to[0] = (lk_vf64){from[0], from[1]};
+    to[1] = (lk_vf64){from[2], from[3]};
+}
+
 LK_ALWAYS_INLINE lk_vf32 lk_repeat_quad(const float *from) {
     return (lk_vf32)lk_load(from);
 }

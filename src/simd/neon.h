@@ -39,6 +39,34 @@ LK_ALWAYS_INLINE lk_vu64 lk_max_u64(lk_vu64 a, lk_vu64 b) {
     return (lk_vu64)LK_SELECT(a > b, a, b);
 }
 
+LK_ALWAYS_INLINE lk_vf32 lk_min_f32(lk_vf32 a, lk_vf32 b) {
+    return (lk_vf32)vminq_f32((float32x4_t)a, (float32x4_t)b);
+}
+
+
+LK_ALWAYS_INLINE lk_vf32 lk_sqrt_f32(lk_vf32 square) {
+ return (lk_vf32)vsqrtq_f32((float32x4_t)square);
+}
+
+LK_ALWAYS_INLINE lk_vi32 lk_widen_u8(const uint8_t *from) {
+    uint32_t bytes;
+    memcpy(&bytes, from, sizeof(bytes));
+    return (lk_vi32)vmovl_u16(vget_low_u16(vmovl_u8(vcreate_u8(bytes))));
+}
+
+LK_ALWAYS_INLINE lk_vi32 lk_widen_u16(const uint16_t *from) {
+    return (lk_vi32)vmovl_u16(vld1_u16(from));
+}
+
+LK_ALWAYS_INLINE lk_vi32 lk_widen_i16(const int16_t *from) {
+    return (lk_vi32)vmovl_s16(vld1_s16(from));
+}
+
+LK_ALWAYS_INLINE void lk_split_f32(lk_vf64 *to, lk_vf32 from) {
+    to[0] = (lk_vf64)vcvt_f64_f32(vget_low_f32((float32x4_t)from));
+    to[1] = (lk_vf64)vcvt_high_f64_f32((float32x4_t)from);
+}
+
 LK_ALWAYS_INLINE lk_vf32 lk_repeat_quad(const float *from) {
     return (lk_vf32)vld1q_f32(from);
 }

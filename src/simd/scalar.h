@@ -48,4 +48,21 @@ LK_INLINE float lk_exp2(float x) {
     return power;
 }
 
+/* Within 2e-7, for angles of up to some thousands. */
+LK_INLINE void lk_sincos(float angle, float *sine, float *cosine) {
+    const float rounded = lk_fma(angle, 0.318309886f, LK_ROUNDER), halves = rounded - LK_ROUNDER;
+    /* Pi in parts, of which the first two multiply exactly. */
+    float rest = lk_fma(halves, -3.140625f, angle);
+    rest = lk_fma(halves, -9.67502594e-4f, rest);
+    rest = lk_fma(halves, -1.50995799e-7f, rest);
+    const float square = rest * rest;
+    float odd = lk_fma(2.59986195e-6f, square, -1.98065285e-4f);
+    odd = lk_fma(lk_fma(odd, square, 8.3330161e-3f), square, -0.16666657f);
+    float even = lk_fma(2.31924022e-5f, square, -1.38558449e-3f);
+    even = lk_fma(lk_fma(even, square, 4.16639794e-2f), square, -0.49999932f);
+    const uint32_t sign = lk_bits_of(rounded) << 31;
+    *sine = lk_float_of(lk_bits_of(lk_fma(odd, square * rest, rest)) ^ sign);
+    *cosine = lk_float_of(lk_bits_of(lk_fma(even, square, 1)) ^ sign);
+}
+
 #endif

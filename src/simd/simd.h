@@ -4,6 +4,10 @@
  *   lk_fma_f32, lk_fma_f64      a * b + c, fused where the processor can
  *   lk_max_f32, lk_max_f64      the greater; b when a is NaN. b must not be NaN.
  *   lk_max_u8 ... lk_max_u64    the greater
+ *   lk_min_f32                  the lesser, of numbers that are not NaN
+ *   lk_sqrt_f32                 the square root, correctly rounded
+ *   lk_widen_u8, _u16, _i16     as many integers from memory as a vector has 32-bit lanes
+ *   lk_split_f32                the two halves of a vector, as doubles
  *   lk_repeat_quad              four floats from memory, in every quad
  *   lk_spread_to_quads          a float from memory for each quad, in all four of its lanes
  *   lk_transpose_quads          a square of quads, with a vector a row
@@ -14,10 +18,11 @@
 #ifndef LK_SIMD_SIMD_H
 #define LK_SIMD_SIMD_H
 
+#include <math.h>
 #include <string.h>
 
 #include "core/isa.h"
-#include "core/util.h"
+#include "core/types.h"
 
 #if defined(LK_SIMD_AVX512)
 #define LK_VECTOR_BYTES 64
@@ -55,6 +60,10 @@ LK_ALWAYS_INLINE void lk_store(void *to, lk_vu8 vector) {
     memcpy(to, &vector, sizeof(vector));
 }
 
+LK_ALWAYS_INLINE lk_vf32 lk_splat(float value) {
+    return value - (lk_vf32){0};
+}
+
 /* The lanes of a where `mask`, the result of a comparison, is set; else those of b. */
 #define LK_SELECT(mask, a, b) (((lk_vu8)(mask) & (lk_vu8)(a)) | (~(lk_vu8)(mask) & (lk_vu8)(b)))
 
@@ -67,5 +76,22 @@ LK_ALWAYS_INLINE void lk_store(void *to, lk_vu8 vector) {
 #else
 #include "simd/baseline.h"
 #endif
+
+/* A copy whose whole cache lines pass the caches by. */
+static inline void lk_stream_bytes(char *to, const char *from, int64_t bytes) {
+    const int64_t head = lk_min((LK_LINE - lk_line_offset(to)) % LK_LINE, bytes);
+    const int64_t end = bytes - (bytes - head) % LK_LINE;
+    memcpy(to, from, (size_t)head);
+    for (int64_t done = head; done < end; done += LK_VECTOR_BYTES)
+        lk_stream(to + done, lk_load(from + done));
+    memcpy(to + end, from + end, (size_t)(bytes - end));
+}
+
+/* For u8, u16 or i16 pixels. */
+LK_ALWAYS_INLINE lk_vi32 lk_widen(const void *from, int64_t x, lumik_type type) {
+    return type == LUMIK_U8    ? lk_widen_u8((const uint8_t *)from + x)
+           : type == LUMIK_U16 ? lk_widen_u16((const uint16_t *)from + x)
+                               : lk_widen_i16((const int16_t *)from + x);
+}
 
 #endif

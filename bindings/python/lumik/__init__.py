@@ -5,11 +5,14 @@ NumPy, CuPy or PyTorch arrays go in, and the same kind comes out:
     spots = lumik.white_tophat(stack, lumik.disk(7))
     smooth = lumik.gaussian(spots, 1.5, dtype="float32")
     image = lumik.render(x, y, photons, sigma=1.2, shape=(2048, 2048))
+    phase = lumik.demodulate(frames).phase
 
 `correlate` and `erode` document the arguments that the filters share.
 """
 
 from . import _core
+from ._demodulate import Demodulator, demodulate
+from ._demodulation import Averages, Demodulation
 from ._devices import Cpu, Gpu, devices, pinned_empty
 from ._filter import convolve, correlate, gaussian, mean
 from ._footprints import ball, disk
@@ -22,24 +25,36 @@ from ._morphology import (
     opening,
     white_tophat,
 )
+from ._queue import Frame, FrameQueue, QueueClosed, QueueCounters
 from ._render import RenderCounts, render
-from ._types import Border, Device, Model, MorphologyBorder
+from ._types import Border, Convention, Device, Model, MorphologyBorder, Overflow, Quantity
 
 __version__: str = _core.version
 
 __all__ = [
+    "Averages",
     "Border",
+    "Convention",
     "Cpu",
+    "Demodulation",
+    "Demodulator",
     "Device",
+    "Frame",
+    "FrameQueue",
     "Gpu",
     "Model",
     "MorphologyBorder",
+    "Overflow",
+    "Quantity",
+    "QueueClosed",
+    "QueueCounters",
     "RenderCounts",
     "ball",
     "black_tophat",
     "closing",
     "convolve",
     "correlate",
+    "demodulate",
     "devices",
     "dilate",
     "disk",

@@ -4,10 +4,11 @@ CuPy and PyTorch are looked up among the loaded modules, never imported.
 """
 
 import sys
+from collections.abc import Sequence
 from typing import Any, NoReturn
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
 PIXEL_TYPES = ("bool", "uint8", "int8", "uint16", "int16", "uint32", "int32", "float32", "float64")
 
@@ -150,3 +151,27 @@ def convert_numbers(numbers: Any, name: str) -> NDArray[np.float64]:
         found = array.dtype if library or array.ndim else kind.__name__
         raise TypeError(f"{name} must hold real numbers, not {found}")
     return array.astype(np.float64, order="C")
+
+
+def layout_of(shape: int | Sequence[int], dtype: DTypeLike) -> NDArray[Any]:
+    """An array that has a checked shape and pixel type, and takes no memory."""
+    dtype = np.dtype(dtype)
+    if dtype.name not in PIXEL_TYPES:
+        refuse_type(dtype, "dtype")
+    return np.broadcast_to(np.empty((), dtype.newbyteorder("=")), shape)
+
+
+class OwnedBytes:
+    def __init__(self, address: int, size: int, owner: object) -> None:
+        self._owner = owner
+        self.__array_interface__ = {
+            "version": 3,
+            "shape": (size,),
+            "typestr": "|u1",
+            "data": (address, False),
+        }
+
+
+def bytes_at(address: int, size: int, owner: object) -> NDArray[np.uint8]:
+    """The array, and every view of it, keeps `owner` alive."""
+    return np.asarray(OwnedBytes(address, size, owner))

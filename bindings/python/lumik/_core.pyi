@@ -24,3 +24,22 @@ def describe_gpus() -> list[tuple[int, str, int, int, int]]:
 
 def allocate_pinned(size: int, /) -> tuple[object, int]:
     """Return the owner of `size` page-locked bytes, and their address."""
+
+# Each of these takes what the operation "queue_create" returned.
+
+def queue_memory(queue: object, /) -> tuple[int, int]:
+    """Return the address and size of the bytes that hold all the frames."""
+
+def queue_buffer(queue: object, /) -> int:
+    """Return the offset of the frame to fill."""
+
+def queue_push(queue: object, timeout: float, /) -> int:
+    """Return a lumik_queue_result."""
+
+def queue_pop(queue: object, timeout: float, /) -> tuple[int, int, int, float]:
+    """Return a lumik_queue_result, and the frame's offset, number and time."""
+
+def queue_done(queue: object, /) -> None: ...
+def queue_close(queue: object, /) -> None: ...
+def queue_count(queue: object, /) -> tuple[int, int, int, float, float, float, float]:
+    """Return the fields of a `QueueCounters`."""

@@ -4,11 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, Literal
 
-import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from . import _core
-from ._arrays import PIXEL_TYPES, refuse_type
+from ._arrays import bytes_at, layout_of
 
 
 @dataclass(frozen=True)
@@ -37,25 +36,12 @@ def devices() -> list[Cpu | Gpu]:
     return [Cpu(*_core.describe_cpu()), *(Gpu(*fields) for fields in _core.describe_gpus())]
 
 
-class _PinnedBytes:
-    def __init__(self, size: int) -> None:
-        self._owner, address = _core.allocate_pinned(max(size, 1))
-        self.__array_interface__ = {
-            "version": 3,
-            "shape": (size,),
-            "typestr": "|u1",
-            "data": (address, False),
-        }
-
-
 def pinned_empty(shape: int | Sequence[int], dtype: DTypeLike) -> NDArray[Any]:
     """Make an uninitialised NumPy array in page-locked memory. Needs a GPU.
 
     With `device="cuda"`, it and its views travel to and from the GPU several times faster than
     other host arrays. Allocation is slow, so reuse it.
     """
-    dtype = np.dtype(dtype)
-    if dtype.name not in PIXEL_TYPES:
-        refuse_type(dtype, "dtype")
-    layout = np.broadcast_to(np.empty((), dtype), shape)  # checks the shape, and takes no memory
-    return np.asarray(_PinnedBytes(layout.nbytes)).view(dtype).reshape(layout.shape)
+    layout = layout_of(shape, dtype)
+    owner, address = _core.allocate_pinned(max(layout.nbytes, 1))
+    return bytes_at(address, layout.nbytes, owner).view(layout.dtype).reshape(layout.shape)

@@ -27,3 +27,19 @@ Border: TypeAlias = Literal["nearest", "reflect", "mirror", "wrap", "constant"]
 MorphologyBorder: TypeAlias = Literal[Border, "ignore"]
 Model: TypeAlias = Literal["peak", "flux", "histogram"]
 Device: TypeAlias = Literal["cpu", "cuda", "auto"]
+Quantity: TypeAlias = Literal[
+    "mean",
+    "amplitude",
+    "phase",
+    "modulation",
+    "real",
+    "imaginary",
+    "g",
+    "s",
+    "distance",
+    "lifetime",
+    "modulation_lifetime",
+    "valid",
+]
+Convention: TypeAlias = Literal["cosine", "four-bucket"]
+Overflow: TypeAlias = Literal["block", "drop-newest", "drop-oldest"]

@@ -8,7 +8,6 @@
 /* A row of a column-major image touches a cache line a pixel, which the next rows want again. */
 #define COLUMN_MAJOR_WIDTH 128
 
-#define STREAMED_BYTES ((int64_t)12 << 20)
 #define TILES_PER_THREAD 4
 #define NANOSECONDS_PER_REPORT 200e3
 
@@ -31,8 +30,7 @@ lk_plane lk_plane_of(const lk_stack *stack, int64_t index) {
         .row_stride = stack->row_stride,
         .pixel_stride = stack->pixel_stride,
         .row_mask = -1,
-        .streamed = lk_stack_pixels(stack) * lk_size_of(stack->type) >= STREAMED_BYTES &&
-                    lk_streaming_pays(),
+        .streamed = lk_streaming_pays(lk_stack_pixels(stack) * lk_size_of(stack->type)),
     };
 }
 

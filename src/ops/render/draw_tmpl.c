@@ -197,16 +197,6 @@ static void draw(void *memory, lumik_model model, const lk_entry *entries, int64
         draw_in_order(memory, model, entries, count);
 }
 
-/* Only whole cache lines are streamed. */
-static void stream_row(char *to, const char *from, int64_t bytes) {
-    const int64_t head = lk_min((LK_LINE - lk_line_offset(to)) % LK_LINE, bytes);
-    const int64_t end = bytes - (bytes - head) % LK_LINE;
-    memcpy(to, from, (size_t)head);
-    for (int64_t done = head; done < end; done += LK_VECTOR_BYTES)
-        lk_stream(to + done, lk_load(from + done));
-    memcpy(to + end, from + end, (size_t)(bytes - end));
-}
-
 LK_ALWAYS_INLINE void put_row(char *restrict to, int64_t stride, const float *restrict row,
                               int count, bool adds) {
     for (int i = 0; i < count; i++, to += stride) {
@@ -244,7 +234,7 @@ static void flush(void *memory, lk_box box, const lk_stack *tile, lk_flush how) 
             if (stride != sizeof(float))
                 put_row(to, stride, rows[row], count, how == LK_FLUSH_ADDS);
             else if (how == LK_FLUSH_STREAMS)
-                stream_row(to, (const char *)rows[row], count * stride);
+                lk_stream_bytes(to, (const char *)rows[row], count * stride);
             else
                 put_row(to, sizeof(float), rows[row], count, how == LK_FLUSH_ADDS);
         }
