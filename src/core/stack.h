@@ -23,6 +23,11 @@ LK_INLINE int64_t lk_stack_pixels(const lk_stack *stack) {
     return stack->planes * stack->height * stack->width;
 }
 
+/* Whether the pixels of a plane are evenly spaced, from one row to the next too. */
+LK_INLINE bool lk_rows_join(const lk_stack *stack) {
+    return stack->height == 1 || stack->row_stride == stack->width * stack->pixel_stride;
+}
+
 LK_INLINE bool lk_is_column_major(const lk_stack *stack) {
     return stack->height > 1 && llabs(stack->pixel_stride) > llabs(stack->row_stride);
 }

@@ -43,9 +43,8 @@ LK_ALWAYS_INLINE lk_vf32 lk_min_f32(lk_vf32 a, lk_vf32 b) {
     return _mm256_min_ps(a, b);
 }
 
-
 LK_ALWAYS_INLINE lk_vf32 lk_sqrt_f32(lk_vf32 square) {
- return _mm256_sqrt_ps(square);
+    return _mm256_sqrt_ps(square);
 }
 
 LK_ALWAYS_INLINE lk_vi32 lk_widen_u8(const uint8_t *from) {
@@ -63,6 +62,15 @@ LK_ALWAYS_INLINE lk_vi32 lk_widen_i16(const int16_t *from) {
 LK_ALWAYS_INLINE void lk_split_f32(lk_vf64 *to, lk_vf32 from) {
     to[0] = _mm256_cvtps_pd(_mm256_castps256_ps128(from));
     to[1] = _mm256_cvtps_pd(_mm256_extractf128_ps(from, 1));
+}
+
+LK_ALWAYS_INLINE void lk_split_i32(lk_vf64 *to, lk_vi32 from) {
+    to[0] = _mm256_cvtepi32_pd(_mm256_castsi256_si128((__m256i)from));
+    to[1] = _mm256_cvtepi32_pd(_mm256_extracti128_si256((__m256i)from, 1));
+}
+
+LK_ALWAYS_INLINE lk_vf32 lk_join_f64(const lk_vf64 *from) {
+    return _mm256_set_m128(_mm256_cvtpd_ps(from[1]), _mm256_cvtpd_ps(from[0]));
 }
 
 LK_ALWAYS_INLINE lk_vf32 lk_repeat_quad(const float *from) {

@@ -43,9 +43,8 @@ LK_ALWAYS_INLINE lk_vf32 lk_min_f32(lk_vf32 a, lk_vf32 b) {
     return _mm512_min_ps(a, b);
 }
 
-
 LK_ALWAYS_INLINE lk_vf32 lk_sqrt_f32(lk_vf32 square) {
- return _mm512_sqrt_ps(square);
+    return _mm512_sqrt_ps(square);
 }
 
 LK_ALWAYS_INLINE lk_vi32 lk_widen_u8(const uint8_t *from) {
@@ -63,6 +62,16 @@ LK_ALWAYS_INLINE lk_vi32 lk_widen_i16(const int16_t *from) {
 LK_ALWAYS_INLINE void lk_split_f32(lk_vf64 *to, lk_vf32 from) {
     to[0] = _mm512_cvtps_pd(_mm512_castps512_ps256(from));
     to[1] = _mm512_cvtps_pd(_mm512_extractf32x8_ps(from, 1));
+}
+
+LK_ALWAYS_INLINE void lk_split_i32(lk_vf64 *to, lk_vi32 from) {
+    to[0] = _mm512_cvtepi32_pd(_mm512_castsi512_si256((__m512i)from));
+    to[1] = _mm512_cvtepi32_pd(_mm512_extracti64x4_epi64((__m512i)from, 1));
+}
+
+LK_ALWAYS_INLINE lk_vf32 lk_join_f64(const lk_vf64 *from) {
+    return _mm512_insertf32x8(_mm512_castps256_ps512(_mm512_cvtpd_ps(from[0])),
+                              _mm512_cvtpd_ps(from[1]), 1);
 }
 
 LK_ALWAYS_INLINE lk_vf32 lk_repeat_quad(const float *from) {
@@ -83,6 +92,24 @@ LK_ALWAYS_INLINE void lk_transpose_quads(lk_vf32 *to, const lk_vf32 *from) {
     to[1] = _mm512_shuffle_f32x4(low[0], low[1], 0xdd);
     to[2] = _mm512_shuffle_f32x4(high[0], high[1], 0x88);
     to[3] = _mm512_shuffle_f32x4(high[0], high[1], 0xdd);
+}
+
+#define LK_HAS_MASK_REGISTERS 1
+
+typedef __mmask16 lk_mask;
+
+#define LK_ALL_LANES ((lk_mask) - 1)
+
+LK_ALWAYS_INLINE lk_mask lk_at_least(lk_mask within, lk_vf32 a, lk_vf32 b) {
+    return _mm512_mask_cmp_ps_mask(within, a, b, _CMP_GE_OQ);
+}
+
+LK_ALWAYS_INLINE lk_mask lk_not_at_least(lk_mask within, lk_vf32 a, lk_vf32 b) {
+    return _mm512_mask_cmp_ps_mask(within, a, b, _CMP_NGE_UQ);
+}
+
+LK_ALWAYS_INLINE lk_vf32 lk_add_if(lk_mask mask, lk_vf32 a, lk_vf32 b) {
+    return _mm512_mask_add_ps(a, mask, a, b);
 }
 
 #define LK_CAN_SLIDE 1

@@ -41,9 +41,8 @@ LK_ALWAYS_INLINE lk_vf32 lk_min_f32(lk_vf32 a, lk_vf32 b) {
     return (lk_vf32)LK_SELECT(a < b, a, b);
 }
 
-
 LK_ALWAYS_INLINE lk_vf32 lk_sqrt_f32(lk_vf32 square) {
- return (lk_vf32){sqrtf(square[0]), sqrtf(square[1]), sqrtf(square[2]), sqrtf(square[3])};
+    return (lk_vf32){sqrtf(square[0]), sqrtf(square[1]), sqrtf(square[2]), sqrtf(square[3])};
 }
 
 LK_ALWAYS_INLINE lk_vi32 lk_widen_u8(const uint8_t *from) {
@@ -61,6 +60,15 @@ LK_ALWAYS_INLINE lk_vi32 lk_widen_i16(const int16_t *from) {
 LK_ALWAYS_INLINE void lk_split_f32(lk_vf64 *to, lk_vf32 from) {
     to[0] = (lk_vf64){from[0], from[1]};
     to[1] = (lk_vf64){from[2], from[3]};
+}
+
+LK_ALWAYS_INLINE void lk_split_i32(lk_vf64 *to, lk_vi32 from) {
+    to[0] = (lk_vf64){from[0], from[1]};
+    to[1] = (lk_vf64){from[2], from[3]};
+}
+
+LK_ALWAYS_INLINE lk_vf32 lk_join_f64(const lk_vf64 *from) {
+    return (lk_vf32){(float)from[0][0], (float)from[0][1], (float)from[1][0], (float)from[1][1]};
 }
 
 LK_ALWAYS_INLINE lk_vf32 lk_repeat_quad(const float *from) {

@@ -43,9 +43,8 @@ LK_ALWAYS_INLINE lk_vf32 lk_min_f32(lk_vf32 a, lk_vf32 b) {
     return (lk_vf32)vminq_f32((float32x4_t)a, (float32x4_t)b);
 }
 
-
 LK_ALWAYS_INLINE lk_vf32 lk_sqrt_f32(lk_vf32 square) {
- return (lk_vf32)vsqrtq_f32((float32x4_t)square);
+    return (lk_vf32)vsqrtq_f32((float32x4_t)square);
 }
 
 LK_ALWAYS_INLINE lk_vi32 lk_widen_u8(const uint8_t *from) {
@@ -65,6 +64,15 @@ LK_ALWAYS_INLINE lk_vi32 lk_widen_i16(const int16_t *from) {
 LK_ALWAYS_INLINE void lk_split_f32(lk_vf64 *to, lk_vf32 from) {
     to[0] = (lk_vf64)vcvt_f64_f32(vget_low_f32((float32x4_t)from));
     to[1] = (lk_vf64)vcvt_high_f64_f32((float32x4_t)from);
+}
+
+LK_ALWAYS_INLINE void lk_split_i32(lk_vf64 *to, lk_vi32 from) {
+    to[0] = (lk_vf64)vcvtq_f64_s64(vmovl_s32(vget_low_s32((int32x4_t)from)));
+    to[1] = (lk_vf64)vcvtq_f64_s64(vmovl_high_s32((int32x4_t)from));
+}
+
+LK_ALWAYS_INLINE lk_vf32 lk_join_f64(const lk_vf64 *from) {
+    return (lk_vf32)vcvt_high_f32_f64(vcvt_f32_f64((float64x2_t)from[0]), (float64x2_t)from[1]);
 }
 
 LK_ALWAYS_INLINE lk_vf32 lk_repeat_quad(const float *from) {

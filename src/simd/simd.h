@@ -7,7 +7,11 @@
  *   lk_min_f32                  the lesser, of numbers that are not NaN
  *   lk_sqrt_f32                 the square root, correctly rounded
  *   lk_widen_u8, _u16, _i16     as many integers from memory as a vector has 32-bit lanes
- *   lk_split_f32                the two halves of a vector, as doubles
+ *   lk_split_f32, _i32          the two halves of a vector, as doubles
+ *   lk_join_f64                 two vectors of doubles, as one of floats
+ *   lk_at_least                 those lanes of an lk_mask, such as LK_ALL_LANES, where a >= b
+ *   lk_not_at_least             its other lanes
+ *   lk_add_if                   a + b in the lanes of an lk_mask, and a in the others
  *   lk_repeat_quad              four floats from memory, in every quad
  *   lk_spread_to_quads          a float from memory for each quad, in all four of its lanes
  *   lk_transpose_quads          a square of quads, with a vector a row
@@ -64,6 +68,10 @@ LK_ALWAYS_INLINE lk_vf32 lk_splat(float value) {
     return value - (lk_vf32){0};
 }
 
+LK_ALWAYS_INLINE lk_vf32 lk_magnitude(lk_vf32 values) {
+    return (lk_vf32)((lk_vi32)values & INT32_MAX);
+}
+
 /* The lanes of a where `mask`, the result of a comparison, is set; else those of b. */
 #define LK_SELECT(mask, a, b) (((lk_vu8)(mask) & (lk_vu8)(a)) | (~(lk_vu8)(mask) & (lk_vu8)(b)))
 
@@ -75,6 +83,24 @@ LK_ALWAYS_INLINE lk_vf32 lk_splat(float value) {
 #include "simd/neon.h"
 #else
 #include "simd/baseline.h"
+#endif
+
+#ifndef LK_HAS_MASK_REGISTERS
+typedef lk_vi32 lk_mask;
+
+#define LK_ALL_LANES (~(lk_mask){0})
+
+LK_ALWAYS_INLINE lk_mask lk_at_least(lk_mask within, lk_vf32 a, lk_vf32 b) {
+    return within & (a >= b);
+}
+
+LK_ALWAYS_INLINE lk_mask lk_not_at_least(lk_mask within, lk_vf32 a, lk_vf32 b) {
+    return within & ~(a >= b);
+}
+
+LK_ALWAYS_INLINE lk_vf32 lk_add_if(lk_mask mask, lk_vf32 a, lk_vf32 b) {
+    return a + (lk_vf32)(mask & (lk_vi32)b);
+}
 #endif
 
 /* A copy whose whole cache lines pass the caches by. */

@@ -120,6 +120,7 @@ __device__ void project_by_weights(const lk_band &band, const Where &places, Pix
     constexpr int AT_ONCE = 4; /* loads in flight */
     const lk_band_step *steps = band.table ? band.table : band.steps;
     lk_weights totals[QUAD] = {};
+    double sums[QUAD] = {};
     float peaks[QUAD] = {};
     for (int first = 0; first < band.step_count; first += AT_ONCE) {
         Quad<Sample> samples[AT_ONCE];
@@ -132,7 +133,7 @@ __device__ void project_by_weights(const lk_band &band, const Where &places, Pix
             const lk_weights weights = steps[first + k].weights;
             EACH(i) {
                 const double sample = to_double(samples[k].at[i]);
-                totals[i].mean = fma(sample, weights.mean, totals[i].mean);
+                sums[i] += sample;
                 totals[i].real = fma(sample, weights.real, totals[i].real);
                 totals[i].imaginary = fma(sample, weights.imaginary, totals[i].imaginary);
                 peaks[i] = fmaxf(peaks[i], fabsf(float(samples[k].at[i])));
@@ -141,9 +142,12 @@ __device__ void project_by_weights(const lk_band &band, const Where &places, Pix
     }
     EACH(i) {
         const float noise = float(band.rules.noise) * peaks[i];
-        pixels[i].mean = totals[i].mean;
-        pixels[i].real = lk_above_noise(totals[i].real, noise);
-        pixels[i].imaginary = lk_above_noise(totals[i].imaginary, noise);
+        const float real = totals[i].real, imaginary = totals[i].imaginary;
+        const lk_weights &bias = band.rules.bias;
+        pixels[i].mean = fma(totals[i].real, bias.real,
+                             fma(totals[i].imaginary, bias.imaginary, sums[i] * band.rules.share));
+        pixels[i].real = fabsf(real) <= noise ? 0 : real;
+        pixels[i].imaginary = fabsf(imaginary) <= noise ? 0 : imaginary;
         pixels[i].peak = peaks[i];
     }
 }
@@ -205,7 +209,7 @@ __device__ Quad<float> judge(const lk_band &band, const Where &places, const Pix
     EACH(i) {
         const Pixel &pixel = pixels[i];
         const bool inside = places.inside[i] && mask.at[i] != 0;
-        const bool saturated = pixel.peak >= band.rules.saturation;
+        const bool saturated = band.rules.has_saturation && pixel.peak >= band.rules.saturation;
         const bool strong =
             isfinite(pixel.mean + pixel.amplitude) && pixel.amplitude >= band.rules.min_amplitude;
         valid.at[i] = inside && !saturated && strong;

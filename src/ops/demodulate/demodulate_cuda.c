@@ -95,10 +95,10 @@ static void step_to(cursor *at, const lk_stack *plane, lk_stack *callers, lk_sta
 
 static bool is_in_quads(const lk_stack *plane) {
     const int64_t size = lk_size_of(plane->type), alignment = lk_min(4 * size, 16);
-    const bool rows_join = plane->height == 1 || plane->row_stride == plane->width * size;
+
     return plane->pixel_stride == size && (intptr_t)plane->data % alignment == 0 &&
-           (rows_join ? plane->height * plane->width % 4 == 0
-                      : plane->width % 4 == 0 && plane->row_stride % alignment == 0);
+           (lk_rows_join(plane) ? plane->height * plane->width % 4 == 0
+                                : plane->width % 4 == 0 && plane->row_stride % alignment == 0);
 }
 
 static lumik_status fill_band(lumik_context *context, cursor *at, lk_band *band,

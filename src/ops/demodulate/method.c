@@ -128,7 +128,7 @@ static lumik_status fit_steps(lumik_context *context, const lumik_view *steps, i
         if (!isfinite(angles[k]))
             return LK_FAIL(context, LUMIK_ERROR_ARGUMENT, "steps has %g, but must be finite",
                            angles[k]);
-    if (!lk_fit_weights(angles, method->steps, harmonic, method->weights))
+    if (!lk_fit_weights(angles, method->steps, harmonic, method->weights, &method->rules.bias))
         return LK_FAIL(context, LUMIK_ERROR_ARGUMENT,
                        "steps must have three different angles%s, in radians and modulo a turn",
                        harmonic > 1 ? " when multiplied by the harmonic" : "");
@@ -139,7 +139,7 @@ static lumik_status weigh_steps(lumik_context *context, const lumik_view *steps,
                                 const lk_turn *turn, lk_method *method) {
     if (!steps && method->steps <= 4 && LK_HAS_DIFFERENCE_KERNEL(method->frame.type)) {
         lk_difference_matrix(turn, method->steps, method->rules.matrix);
-method->rules.unturned = turn->rows[0][0] == 1 && turn->rows[1][1] == 1 && !turn->rows[0][1];
+        method->rules.turns = turn->rows[0][0] != 1 || turn->rows[1][1] != 1 || turn->rows[0][1];
         return LUMIK_OK;
     }
     LK_SCRATCH(context, method->weights, method->steps);
@@ -147,7 +147,7 @@ method->rules.unturned = turn->rows[0][0] == 1 && turn->rows[1][1] == 1 && !turn
         LK_TRY(fit_steps(context, steps, harmonic, method));
     else
         lk_equal_weights(method->steps, harmonic, method->weights);
-    method->rules.noise = lk_turn_weights(turn, method->weights, method->steps);
+    lk_turn_weights(turn, method->weights, method->steps, &method->rules);
     return LUMIK_OK;
 }
 
@@ -162,8 +162,10 @@ lumik_status lk_make_method(lumik_context *context, const lumik_demodulate_optio
     LK_TRY(take_maps(context, options, method, constants));
     LK_TRY(check_reference(context, options, method));
     method->rules = (lk_pixel_rules){
+        .share = 1 / (double)method->steps,
         .dark = (float)constants[LK_DARK],
-        .saturation = options->saturation ? (float)options->saturation : NAN,
+        .has_saturation = options->saturation > 0,
+        .saturation = (float)options->saturation,
         .min_amplitude = (float)options->min_amplitude,
         .metres_per_radian = (float)lk_metres_per_radian(method),
         .seconds_per_radian = (float)(1 / method->radians_per_second),

@@ -32,27 +32,33 @@ typedef enum lk_map {
  * down, add up to LK_EIGHTH_TURN exactly. That is just below pi/4, so that phases on the real axis
  * are 0 or the last float below pi. */
 #define LK_EIGHTH_TURN 0.785398126f
-#define LK_PHASE_TERMS {2.51651322e-3f, -2.12324667e-3f, 6.42235111e-3f, 1.24419099e-2f, 5.90382144e-2f, 0.707102358f}
+#define LK_PHASE_TERMS                                                                             \
+    {2.51651322e-3f, -2.12324667e-3f, 6.42235111e-3f, 1.24419099e-2f, 5.90382144e-2f, 0.707102358f}
 
 /* A reference's modulation lies between this and its inverse, so that the square of a corrected
  * integer fits a float. */
 #define LK_WEAKEST_REFERENCE 1e-6f
 
-/* What a frame's sample adds to the mean and the phasor. */
+/* What a frame's sample adds to the phasor. */
 typedef struct lk_weights {
-    double mean, real, imaginary;
+    double real, imaginary;
 } lk_weights;
 
 typedef struct lk_pixel_rules {
     /* For three or four equal steps: from two differences of samples, which are exact for
      * integers, to the phasor. They are a - c and b - d, or 2a - b - c and b - c. */
     float matrix[2][2];
- bool unturned; /* no convention, sign, offset or reference is in the matrix */
+    bool turns; /* a convention, sign, offset or reference is in the matrix */
     /* For other steps: a part of the phasor below this share of the largest sample is only the
      * rounding error of its sum, and so 0. */
     double noise;
+    /* The mean is the samples' average and these shares of the phasor, as uneven steps see more of
+     * one side of the wave. */
+    lk_weights bias;
+    double share; /* of each sample in their average */
     float dark;
-    float saturation; /* NaN for none */
+    bool has_saturation;
+    float saturation;
     float min_amplitude;
     float metres_per_radian, seconds_per_radian;
 } lk_pixel_rules;
@@ -60,11 +66,6 @@ typedef struct lk_pixel_rules {
 typedef struct lk_reading {
     float mean, amplitude, phase, real, imaginary;
 } lk_reading;
-
-LK_INLINE float lk_above_noise(double total, float noise) {
-    const float rounded = (float)total;
-    return fabsf(rounded) <= noise ? 0 : rounded;
-}
 
 /* The factor on the phasor that undoes what was measured of a reference. */
 LK_INLINE void lk_correction(float phase, float modulation, float *real, float *imaginary) {

@@ -8,16 +8,28 @@ typedef lk_vf32 vector;
 #define SIGN_BIT INT32_MIN
 
 /* In place of a number of steps. */
-#define TOTALS 0
+#define PROJECTED 0
+
+/* Each can do what those before it can. */
+typedef enum ability {
+    BARE,   /* integers and the usual outputs, so every pixel is valid */
+    TURNED, /* a matrix that does more than scale */
+    JUDGED, /* floats, saturation, and a lowest amplitude */
+    FULL,   /* maps and any outputs */
+} ability;
 
 /* Constants that shape a kernel. */
 typedef struct form {
     lumik_type type;
     int steps;
-    /* Integers and the usual outputs, with no turn and no maps. The phasor then stays as it comes
-     * from the samples, and only the amplitude and the sums are scaled. */
-    bool plain;
+    ability able;
 } form;
+
+/* What the phasor in registers lacks. Two differences of four frames can stand for it as they are.
+ */
+LK_ALWAYS_INLINE float scale_of(form kind) {
+    return kind.able == BARE && kind.steps == 4 ? 0.5f : 1;
+}
 
 typedef struct pixels {
     vector mean, amplitude, real, imaginary;
@@ -29,10 +41,6 @@ LK_ALWAYS_INLINE vector load(const float *from, int64_t x) {
 
 LK_ALWAYS_INLINE void store(float *to, int64_t x, vector values) {
     lk_store(to + x, (lk_vu8)values);
-}
-
-LK_ALWAYS_INLINE vector magnitude(vector values) {
-    return (vector)((lk_vi32)values & ~SIGN_BIT);
 }
 
 LK_ALWAYS_INLINE vector signed_as(vector positive, vector other) {
@@ -56,8 +64,9 @@ LK_ALWAYS_INLINE void turn(pixels *each, vector a, vector b, vector c, vector d)
 
 /* The sum of the samples, and their two differences in place of the phasor. */
 #define COMBINE(a, b, c, d, steps, convert)                                                        \
-    ((steps) == 4 ? (pixels){convert((a + c) + (b + d)), {0}, convert(a - c), convert(b - d)}      \
-                  : (pixels){convert(a + (b + c)), {0}, convert((a - b) + (a - c)), convert(b - c)})
+    ((steps) == 4                                                                                  \
+         ? (pixels){convert((a + c) + (b + d)), {0}, convert(a - c), convert(b - d)}               \
+         : (pixels){convert(a + (b + c)), {0}, convert((a - b) + (a - c)), convert(b - c)})
 
 LK_ALWAYS_INLINE pixels combine(const void *const *frames, int64_t x, form kind) {
     if (kind.type == LUMIK_F32) {
@@ -76,26 +85,24 @@ LK_ALWAYS_INLINE pixels project(const lk_chunk *chunk, const lk_pixel_rules *rul
                                 form kind) {
     const void *const *sources = chunk->sources;
     const float(*matrix)[2] = rules->matrix;
-    pixels each = kind.steps == TOTALS
+    pixels each = kind.steps == PROJECTED
                       ? (pixels){load(sources[0], x), {0}, load(sources[1], x), load(sources[2], x)}
                       : combine(sources, x, kind);
     each.mean = kind.steps == 4   ? lk_fma_f32(each.mean, lk_splat(0.25f), lk_splat(-rules->dark))
                 : kind.steps == 3 ? each.mean * (1.0f / 3) - rules->dark
                                   : each.mean - rules->dark;
-    if (kind.plain) {
-        if (kind.steps == 3) {
-            each.real *= matrix[0][0];
-            each.imaginary *= matrix[1][1];
-        }
-        return each;
+    if (kind.able == BARE && kind.steps == 3) {
+        each.real *= matrix[0][0];
+        each.imaginary *= matrix[1][1];
     }
-    if (kind.steps != TOTALS)
+    if (kind.able > BARE && kind.steps != PROJECTED)
         turn(&each, lk_splat(matrix[0][0]), lk_splat(matrix[0][1]), lk_splat(matrix[1][0]),
              lk_splat(matrix[1][1]));
-    if (chunk->dark)
+    if (kind.able == FULL && chunk->dark)
         each.mean -= load(chunk->dark, x);
-    if (chunk->correction[0]) {
-        const vector real = load(chunk->correction[0], x), imaginary = load(chunk->correction[1], x);
+    if (kind.able == FULL && chunk->correction[0]) {
+        const vector real = load(chunk->correction[0], x),
+                     imaginary = load(chunk->correction[1], x);
         turn(&each, real, -imaginary, imaginary, real);
     }
     return each;
@@ -104,8 +111,8 @@ LK_ALWAYS_INLINE pixels project(const lk_chunk *chunk, const lk_pixel_rules *rul
 /* Returns the t of LK_PHASE_TERMS, which is -1 where the amplitude is 0. The square of a float may
  * not fit one, so those are first scaled by a power of two. */
 LK_ALWAYS_INLINE vector find_amplitude(pixels *each, form kind) {
-    vector x = magnitude(each->real), y = magnitude(each->imaginary);
-    vector unit = lk_splat(kind.plain && kind.steps == 4 ? 0.5f : 1);
+    vector x = lk_magnitude(each->real), y = lk_magnitude(each->imaginary);
+    vector unit = lk_splat(scale_of(kind));
     if (kind.type == LUMIK_F32) {
         const vector size = lk_max_f32(x + y, lk_splat(0x1p-126f));
         unit = (vector)((lk_vi32)lk_min_f32(size, lk_splat(0x1p126f)) & LK_EXPONENT_BITS);
@@ -115,16 +122,16 @@ LK_ALWAYS_INLINE vector find_amplitude(pixels *each, form kind) {
     }
     const vector root = lk_sqrt_f32(lk_fma_f32(x, x, y * y));
     each->amplitude = root * unit;
-    /* Only 0 / 0 is NaN in the plain form. */
-    return kind.plain ? lk_max_f32((y - x) / root, lk_splat(-1))
-                      : (y - (x + FLT_MIN)) / (root + FLT_MIN);
+    /* Of integers alone, only 0 / 0 is NaN. */
+    return !lk_is_float(kind.type) && kind.able < FULL ? lk_max_f32((y - x) / root, lk_splat(-1))
+                                                       : (y - (x + FLT_MIN)) / (root + FLT_MIN);
 }
 
 LK_ALWAYS_INLINE vector find_phase(const pixels *each, vector t) {
     static const float terms[] = LK_PHASE_TERMS;
     vector sum = lk_splat(terms[0]);
-    LK_UNROLL for (int term = 1; term < LK_COUNT(terms); term++)
-        sum = lk_fma_f32(sum, t * t, lk_splat(terms[term]));
+    LK_UNROLL for (int term = 1; term < LK_COUNT(terms); term++) sum =
+        lk_fma_f32(sum, t * t, lk_splat(terms[term]));
     const vector from_imaginary = lk_fma_f32(sum, -t, lk_splat(LK_EIGHTH_TURN));
     return signed_as(2 * LK_EIGHTH_TURN - signed_as(from_imaginary, each->real), each->imaginary);
 }
@@ -140,6 +147,11 @@ LK_ALWAYS_INLINE pixels add(pixels a, pixels b) {
                     a.imaginary + b.imaginary};
 }
 
+LK_ALWAYS_INLINE pixels add_if(lk_mask valid, pixels a, pixels b) {
+    return (pixels){lk_add_if(valid, a.mean, b.mean), lk_add_if(valid, a.amplitude, b.amplitude),
+                    lk_add_if(valid, a.real, b.real), lk_add_if(valid, a.imaginary, b.imaginary)};
+}
+
 LK_ALWAYS_INLINE void keep_total(pixels total, lk_lane_sums *sums) {
     float lanes[4][LANES];
     memcpy(lanes, &total, sizeof(lanes));
@@ -148,12 +160,58 @@ LK_ALWAYS_INLINE void keep_total(pixels total, lk_lane_sums *sums) {
             sums->lanes[part][lane] += lanes[part][lane];
 }
 
-/* Comparisons give -1 for true. */
-LK_ALWAYS_INLINE int32_t count_true(lk_vi32 sums) {
+LK_ALWAYS_INLINE int64_t count_of(vector ones) {
+    const lk_vi32 counts = __builtin_convertvector(ones, lk_vi32);
     int32_t count = 0;
     for (int lane = 0; lane < LANES; lane++)
-        count -= sums[lane];
+        count += counts[lane];
     return count;
+}
+
+LK_ALWAYS_INLINE vector peak_of(const lk_chunk *chunk, int64_t x, form kind) {
+    if (kind.steps == PROJECTED)
+        return load(chunk->sources[3], x);
+    lk_vu32 peak = {0};
+    LK_UNROLL for (int k = 0; k < kind.steps; k++) {
+        const void *frame = chunk->sources[k];
+        if (lk_is_unsigned(kind.type)) {
+            peak = k ? lk_max_u32((lk_vu32)lk_widen(frame, x, kind.type), peak)
+                     : (lk_vu32)lk_widen(frame, x, kind.type);
+        } else {
+            const vector sample = lk_magnitude(
+                kind.type == LUMIK_F32 ? load(frame, x) : to_floats(lk_widen(frame, x, kind.type)));
+            peak = (lk_vu32)lk_max_f32(sample, (vector)peak);
+        }
+    }
+    return lk_is_unsigned(kind.type) ? to_floats((lk_vi32)peak) : (vector)peak;
+}
+
+/* In each lane. */
+typedef struct counts {
+    vector inside, unsaturated, valid;
+} counts;
+
+LK_ALWAYS_INLINE lk_mask judge(const lk_chunk *chunk, const lk_pixel_rules *rules, int64_t x,
+                               const pixels *each, counts *seen, form kind) {
+    const vector zero = {0}, one = lk_splat(1);
+    lk_mask valid = LK_ALL_LANES;
+    if (kind.able == FULL && chunk->mask) {
+        valid = lk_not_at_least(valid, zero, lk_magnitude(load(chunk->mask, x)));
+        seen->inside = lk_add_if(valid, seen->inside, one);
+    }
+    if (rules->has_saturation) {
+        valid = lk_not_at_least(valid, peak_of(chunk, x, kind), lk_splat(rules->saturation));
+        seen->unsaturated = lk_add_if(valid, seen->unsaturated, one);
+    }
+    /* 0 times what is not finite is NaN, which fails the test. */
+    const vector strength = lk_is_float(kind.type) || kind.able == FULL
+                                ? lk_fma_f32(each->mean + each->amplitude, zero, each->amplitude)
+                                : each->amplitude;
+    valid = lk_at_least(valid, strength, lk_splat(rules->min_amplitude));
+    seen->valid = lk_add_if(valid, seen->valid, one);
+    if (kind.able == FULL && chunk->valid)
+        store(chunk->valid, x, lk_add_if(valid, zero, one));
+    return valid;
 }
 
 LK_ALWAYS_INLINE void prefetch_block(const lk_chunk *chunk, int64_t x, form kind) {
@@ -166,10 +224,11 @@ LK_ALWAYS_INLINE void prefetch_block(const lk_chunk *chunk, int64_t x, form kind
 
 /* The way to a phase is one long chain. So the next vector is read while this one is in the
  * divider. Each block has sums of its own, which rounds less. */
-LK_ALWAYS_INLINE bool polar(const lk_chunk *given, lk_lane_sums *sums, form kind) {
+LK_ALWAYS_INLINE void polar(const lk_chunk *given, lk_lane_sums *sums, form kind) {
     const lk_chunk chunk = *given;
     const lk_pixel_rules rules = *chunk.rules;
     pixels total = no_pixels(), next = project(&chunk, &rules, 0, kind);
+    counts seen = {{0}, {0}, {0}};
     for (int64_t first = 0; first < chunk.count; first += LK_CYCLE_BLOCK) {
         prefetch_block(&chunk, first, kind);
         pixels block = no_pixels();
@@ -181,38 +240,50 @@ LK_ALWAYS_INLINE bool polar(const lk_chunk *given, lk_lane_sums *sums, form kind
             next = project(&chunk, &rules, is_last ? x : x + LANES, kind);
             store(chunk.mean, x, each.mean);
             store(chunk.amplitude, x, each.amplitude);
-            if (!kind.plain && chunk.real) {
-                store(chunk.real, x, each.real);
-                store(chunk.imaginary, x, each.imaginary);
+            if (kind.able == FULL && chunk.phasor[0]) {
+                store(chunk.phasor[0], x, each.real);
+                store(chunk.phasor[1], x, each.imaginary);
             }
-            block = add(block, each);
-            if (kind.plain || chunk.phase)
+            block = kind.able < JUDGED
+                        ? add(block, each)
+                        : add_if(judge(&chunk, &rules, x, &each, &seen, kind), block, each);
+            if (kind.able < FULL || chunk.phase)
                 store(chunk.phase, x, find_phase(&each, t));
         }
         total = add(total, block);
     }
-    if (kind.plain && kind.steps == 4) {
-        total.real *= 0.5f;
-        total.imaginary *= 0.5f;
-    }
-    if (!kind.plain &&
-        (!sums || count_true(magnitude(total.mean + total.amplitude) <= FLT_MAX) != LANES))
-        return false;
+    total.real *= scale_of(kind);
+    total.imaginary *= scale_of(kind);
     keep_total(total, sums);
-    sums->rest.valid += chunk.count;
-    return true;
+    const int64_t inside = chunk.mask ? count_of(seen.inside) : chunk.count;
+    const int64_t unsaturated = rules.has_saturation ? count_of(seen.unsaturated) : inside;
+    const int64_t valid = kind.able < JUDGED ? inside : count_of(seen.valid);
+    sums->rest.valid += valid;
+    sums->rest.saturated += inside - unsaturated;
+    sums->rest.weak += unsaturated - valid;
 }
 
-LK_ALWAYS_INLINE bool is_plain(const lk_chunk *chunk) {
-    return chunk->rules->unturned && !chunk->dark && !chunk->correction[0] && !chunk->real &&
-           chunk->phase;
+LK_ALWAYS_INLINE ability needs_of(const lk_chunk *chunk, lumik_type type, int steps) {
+    const lk_pixel_rules *rules = chunk->rules;
+    if (chunk->dark || chunk->mask || chunk->correction[0] || !chunk->phase || chunk->phasor[0] ||
+        chunk->valid)
+        return FULL;
+    if (lk_is_float(type) || rules->has_saturation || rules->min_amplitude)
+        return JUDGED;
+    return steps != PROJECTED && rules->turns ? TURNED : BARE;
 }
 
 #define POLAR(name, type, steps)                                                                   \
-    static bool name(const lk_chunk *chunk, lk_lane_sums *sums) {                                  \
-        if (type != LUMIK_F32 && sums && is_plain(chunk))                                          \
-            return polar(chunk, sums, (form){type, steps, true});                                  \
-        return polar(chunk, sums, (form){type, steps, false});                                     \
+    static void name(const lk_chunk *chunk, lk_lane_sums *sums) {                                  \
+        const ability needed = needs_of(chunk, type, steps);                                       \
+        if (needed == BARE)                                                                        \
+            polar(chunk, sums, (form){type, steps, BARE});                                         \
+        else if (needed == TURNED)                                                                 \
+            polar(chunk, sums, (form){type, steps, TURNED});                                       \
+        else if (needed == JUDGED)                                                                 \
+            polar(chunk, sums, (form){type, steps, JUDGED});                                       \
+        else                                                                                       \
+            polar(chunk, sums, (form){type, steps, FULL});                                         \
     }
 
 POLAR(three_u8, LUMIK_U8, 3)
@@ -223,43 +294,8 @@ POLAR(four_u8, LUMIK_U8, 4)
 POLAR(four_u16, LUMIK_U16, 4)
 POLAR(four_i16, LUMIK_I16, 4)
 POLAR(four_f32, LUMIK_F32, 4)
-POLAR(of_totals, LUMIK_F32, TOTALS)
-
-LK_ALWAYS_INLINE vector keep_if(lk_vi32 wanted, vector values) {
-    return (vector)(wanted & (lk_vi32)values);
-}
-
-static void judge(const lk_chunk *given, const float *peaks, const float *mask, float *valid,
-                  lk_lane_sums *sums) {
-    const lk_chunk chunk = *given;
-    const float saturation = chunk.rules->saturation, lowest = chunk.rules->min_amplitude;
-    pixels total = no_pixels();
-    lk_vi32 inside_count = {0}, saturated_count = {0}, valid_count = {0};
-    for (int64_t first = 0; first < chunk.count; first += LK_CYCLE_BLOCK) {
-        pixels block = no_pixels();
-        _Pragma("GCC unroll 4") for (int i = 0; i < LK_CYCLE_BLOCK; i += LANES) {
-            const int64_t x = first + i;
-            const vector mean = load(chunk.mean, x), amplitude = load(chunk.amplitude, x);
-            const lk_vi32 inside = (mask ? load(mask, x) : lk_splat(1)) != 0;
-            const lk_vi32 saturated = (peaks ? load(peaks, x) : lk_splat(NAN)) >= saturation;
-            /* 0 times what is not finite is NaN, which fails the test. */
-            const vector strength = lk_fma_f32(mean + amplitude, (vector){0}, amplitude);
-            const lk_vi32 counts = inside & ~saturated & (strength >= lowest);
-            inside_count += inside;
-            saturated_count += inside & saturated;
-            valid_count += counts;
-            store(valid, x, keep_if(counts, lk_splat(1)));
-            block = add(block, (pixels){keep_if(counts, mean), keep_if(counts, amplitude),
-                                        keep_if(counts, load(chunk.real, x)),
-                                        keep_if(counts, load(chunk.imaginary, x))});
-        }
-        total = add(total, block);
-    }
-    keep_total(total, sums);
-    sums->rest.valid += count_true(valid_count);
-    sums->rest.saturated += count_true(saturated_count);
-    sums->rest.weak += count_true(inside_count - saturated_count - valid_count);
-}
+POLAR(of_projected_integers, LUMIK_U16, PROJECTED)
+POLAR(of_projected_floats, LUMIK_F32, PROJECTED)
 
 const lk_polar_kernels LK_TABLE(lk_polar_kernels) = {
     .of_three = {[LUMIK_U8] = three_u8,
@@ -270,6 +306,6 @@ const lk_polar_kernels LK_TABLE(lk_polar_kernels) = {
                 [LUMIK_U16] = four_u16,
                 [LUMIK_I16] = four_i16,
                 [LUMIK_F32] = four_f32},
-    .of_totals = of_totals,
-    .judge = judge,
+    .of_projected_integers = of_projected_integers,
+    .of_projected_floats = of_projected_floats,
 };

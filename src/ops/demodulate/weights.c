@@ -10,7 +10,7 @@ static double without_residue(double value) {
 }
 
 static lk_weights on_circle(double angle) {
-    return (lk_weights){0, without_residue(cos(angle)), without_residue(sin(angle))};
+    return (lk_weights){without_residue(cos(angle)), without_residue(sin(angle))};
 }
 
 lk_turn lk_make_turn(bool four_bucket, double sign, double angle, double gain) {
@@ -27,12 +27,13 @@ void lk_equal_weights(int64_t count, int64_t harmonic, lk_weights *weights) {
     for (int64_t k = 0; k < count; k++) {
         const int64_t step = harmonic * k % count, nearest = 2 * step > count ? step - count : step;
         const lk_weights unit = on_circle(2 * LK_PI * (double)nearest * share);
-        weights[k] = (lk_weights){share, 2 * share * unit.real, 2 * share * unit.imaginary};
+        weights[k] = (lk_weights){2 * share * unit.real, 2 * share * unit.imaginary};
     }
 }
 
 /* With the points taken about their centre, the mean drops out of the normal equations. */
-bool lk_fit_weights(const double *angles, int64_t count, int64_t harmonic, lk_weights *weights) {
+bool lk_fit_weights(const double *angles, int64_t count, int64_t harmonic, lk_weights *weights,
+                    lk_weights *bias) {
     const double share = 1 / (double)count;
     double centre_x = 0, centre_y = 0;
     for (int64_t k = 0; k < count; k++) {
@@ -53,21 +54,32 @@ bool lk_fit_weights(const double *angles, int64_t count, int64_t harmonic, lk_we
     for (lk_weights *point = weights; point < weights + count; point++) {
         const double real = share * (yy * point->real - xy * point->imaginary) / determinant;
         const double imaginary = share * (xx * point->imaginary - xy * point->real) / determinant;
-        *point = (lk_weights){share - centre_x * real - centre_y * imaginary, real, imaginary};
+        *point = (lk_weights){real, imaginary};
     }
+    *bias = (lk_weights){-centre_x, -centre_y};
     return true;
 }
 
-double lk_turn_weights(const lk_turn *turn, lk_weights *weights, int64_t count) {
+static lk_weights turned(const lk_turn *turn, lk_weights point, double scale) {
+    return (lk_weights){
+        scale * (turn->rows[0][0] * point.real + turn->rows[0][1] * point.imaginary),
+        scale * (turn->rows[1][0] * point.real + turn->rows[1][1] * point.imaginary)};
+}
+
+void lk_turn_weights(const lk_turn *turn, lk_weights *weights, int64_t count,
+                     lk_pixel_rules *rules) {
     double size = 0, real_sum = 0, imaginary_sum = 0;
     for (lk_weights *weight = weights; weight < weights + count; weight++) {
-        const double x = weight->real, y = weight->imaginary;
-        real_sum += weight->real = turn->rows[0][0] * x + turn->rows[0][1] * y;
-        imaginary_sum += weight->imaginary = turn->rows[1][0] * x + turn->rows[1][1] * y;
+        *weight = turned(turn, *weight, 1);
+        real_sum += weight->real;
+        imaginary_sum += weight->imaginary;
         size += fabs(weight->real) + fabs(weight->imaginary);
     }
     /* The sums would be 0 but for rounding. */
-    return (double)count * DBL_EPSILON * size + fabs(real_sum) + fabs(imaginary_sum);
+    rules->noise = (double)count * DBL_EPSILON * size + fabs(real_sum) + fabs(imaginary_sum);
+    /* A turn keeps products of vectors, but for the square of its gain. */
+    const double gain = hypot(turn->rows[0][0], turn->rows[0][1]);
+    rules->bias = turned(turn, rules->bias, 1 / (gain * gain));
 }
 
 void lk_difference_matrix(const lk_turn *turn, int64_t count, float matrix[2][2]) {
