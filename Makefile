@@ -5,6 +5,8 @@
 #   make test       the linters and every test; its parts are lint and the test-* targets
 #   make bench      the benchmarks; CASES='dilate* gaussian*' picks some, DEVICE=cuda the GPU's
 #                   bench-table times `lumik render` on five million rows, beside pyarrow
+#                   bench-live feeds a demodulator like a camera, for a minute at each of two rates
+#                   bench-crossover times demodulation on the CPU and the GPU, at each frame size
 #   make format     rewrites the sources in the project's style
 #   make clean      removes build/ and .venv/
 #
@@ -33,11 +35,11 @@ RELEASE := -B build/release -DLUMIK_CUDA=$(CUDA) -DCMAKE_CUDA_ARCHITECTURES=$(CU
 CTEST := ctest --output-on-failure --no-tests=error -j $(JOBS) --test-dir
 # Some tests make a CUDA call fail on purpose.
 GPU_SANITIZER := compute-sanitizer --error-exitcode 1 --report-api-errors no
-C_SOURCES = $(shell find include src cli bindings tests examples \
+C_SOURCES = $(shell find include src cli bindings tests examples bench \
                          -name '*.[ch]' -o -name '*.cpp' -o -name '*.cu' -o -name '*.cuh')
 
 .PHONY: all demo test lint test-c test-sanitize test-arm test-gpu test-python bench format clean \
-        bench-table configure-tests package
+        bench-table bench-live bench-crossover configure-tests package
 # The steps share build folders and apt's lock, and each uses every core by itself.
 .NOTPARALLEL:
 
@@ -103,6 +105,14 @@ bench: package .venv/has-bench
 
 bench-table: all .venv/has-bench
 	$(BIN)/python bench/table.py build/release/bin/lumik
+
+bench-live: configure-tests
+	cmake --build build/release --target lumik_bench_live
+	build/release/bin/lumik_bench_live 100 60 $(DEVICE)
+	build/release/bin/lumik_bench_live 5000 60 $(DEVICE)
+
+bench-crossover: package .venv/has-bench
+	$(BIN)/python bench/crossover.py
 
 format: .venv/has-lint
 	$(REQUIRE) format

@@ -1,9 +1,10 @@
-"""What a device gives the benchmark, in on_DEVICE.py and render_on_DEVICE.py."""
+"""What a device gives the benchmark, in the files that end in on_DEVICE.py."""
 
 from collections.abc import Callable
 from typing import Any, Protocol
 
 from cases import Case
+from demodulate_cases import DemodulateCase
 from render_cases import RenderCase
 
 Calls = dict[str, Callable[[], Any]]
@@ -32,3 +33,11 @@ class RenderBackend(Protocol):
 
     def similar(self, case: RenderCase, columns: list[Any], /) -> Calls:
         """Return libraries that draw only the points inside, with unit mass and less reach."""
+
+
+class DemodulateBackend(Protocol):
+    def place(self, case: DemodulateCase, array: Any, /) -> Any:
+        """Return the array in the memory that the case starts from."""
+
+    def peers(self, case: DemodulateCase, frames: Any, out: Any, /) -> Calls:
+        """Return other ways to the three images and their averages. Each returns the amplitude."""

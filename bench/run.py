@@ -19,9 +19,12 @@ import numpy as np
 
 import inputs
 import lumik
-from backend import Backend, Calls, RenderBackend
+from backend import Backend, Calls, DemodulateBackend, RenderBackend
 from cases import CASES, Case
+from demodulate_cases import DEMODULATE_CASES, DemodulateCase
 from render_cases import RENDER_CASES, RenderCase
+
+AnyCase = Case | RenderCase | DemodulateCase
 
 NEAR_COPY = 1.25
 ROUNDS = 3
@@ -61,6 +64,15 @@ def wrong_results(calls: Calls, out: Any, tolerance: Callable[[float], float]) -
     return wrong
 
 
+def beside_a_copy(calls: Calls, size: int, backend: Backend) -> dict[str, float]:
+    copies = {f"copy {i}": copy for i, copy in enumerate(backend.copiers(size))}
+    for copy in copies.values():
+        copy()  # compiles it, and touches its memory
+    seconds = median_seconds(calls | copies, backend)
+    seconds["copy"] = min(seconds.pop(name) for name in copies)
+    return seconds
+
+
 def measure_filter(case: Case, backend: Backend, goal: float | None) -> bool:
     image = backend.upload(inputs.image(case.shape or (backend.SIDE,) * 2, case.dtype))
     out = image.copy()
@@ -71,12 +83,7 @@ def measure_filter(case: Case, backend: Backend, goal: float | None) -> bool:
     peers: Calls = {name: partial(peer, image, out) for name, peer in backend.peers(case).items()}
 
     wrong = wrong_results({**peers, "lumik": ours}, out, case.tolerance)
-    copies = {f"copy {i}": copy for i, copy in enumerate(backend.copiers(image.nbytes))}
-    for copy in copies.values():
-        copy()  # compiles it, and touches its memory
-    seconds = median_seconds({"lumik": ours, **peers, **copies}, backend)
-    seconds["copy"] = min(seconds.pop(name) for name in copies)
-
+    seconds = beside_a_copy({"lumik": ours, **peers}, image.nbytes, backend)
     return report(case.name, goal, seconds, wrong)
 
 
@@ -97,6 +104,20 @@ def measure_render(case: RenderCase, backend: Backend, device: str) -> bool:
     return report(case.name, case.goals.get(device), seconds, wrong)
 
 
+def measure_demodulate(case: DemodulateCase, backend: Backend, device: lumik.Device) -> bool:
+    others = cast(DemodulateBackend, importlib.import_module(f"demodulate_on_{device}"))
+    frames = others.place(case, case.frames())
+    out = others.place(case, np.empty((3, case.side, case.side), np.float32))
+    calls = others.peers(case, frames, out)
+    calls["lumik"] = lambda: lumik.demodulate(frames, out=out, device=device).amplitude
+    wrong = wrong_results(calls, out, lambda largest: 1e-5 * largest)
+    if case.on_host:
+        seconds = median_seconds(calls, backend)
+    else:
+        seconds = beside_a_copy(calls, (frames.nbytes + out.nbytes) // 16 * 8, backend)
+    return report(case.name, case.goals.get(device), seconds, wrong)
+
+
 def report(
     name: str, goal: float | None, seconds: dict[str, float], wrong: dict[str, float]
 ) -> bool:
@@ -114,7 +135,9 @@ def report(
     return passed
 
 
-def measure(case: Case | RenderCase, backend: Backend, device: str) -> bool:
+def measure(case: AnyCase, backend: Backend, device: lumik.Device) -> bool:
+    if isinstance(case, DemodulateCase):
+        return measure_demodulate(case, backend, device)
     if isinstance(case, RenderCase):
         return measure_render(case, backend, device)
     return measure_filter(case, backend, case.goals.get(device))
@@ -132,7 +155,7 @@ def main() -> int:
     parser.add_argument("--list", action="store_true", help="only name the cases")
     arguments = parser.parse_args()
 
-    cases: list[Case | RenderCase] = [*CASES, *RENDER_CASES]
+    cases: list[AnyCase] = [*CASES, *RENDER_CASES, *DEMODULATE_CASES]
     if arguments.patterns:
         cases = [c for c in cases if any(fnmatch(c.name, each) for each in arguments.patterns)]
     else:

@@ -1,13 +1,24 @@
 add_executable(lumik_program
   arguments.c
+  colours.c
   commands.c
+  demodulate/calibration.c
+  demodulate/demodulate.c
+  demodulate/preview.c
+  demodulate/recording.c
+  demodulate/request.c
+  demodulate/rows.c
   flags.c
+  frames.c
   help.c
   main.c
   messages.c
+  order.c
+  own_commands.c
+  own_flags.c
   progress.c
+  raster.c
   render/canvas.c
-  render/colours.c
   render/filter.c
   render/grid.c
   render/legend.c

@@ -19,10 +19,12 @@ static lk_flag *find_flag(lk_flags *flags, int code, const char *word) {
     return NULL;
 }
 
-static lk_exit take_input(lk_arguments *arguments, const char *word) {
-    if (arguments->input)
-        return LK_WRONG_CALL("expected one input, but got '%s' and '%s'", arguments->input, word);
-    arguments->input = word;
+/* It goes to a place in argv that getopt_long has passed. */
+static lk_exit take_input(lk_arguments *arguments, char *word) {
+    if (arguments->input_count && !arguments->takes_many_inputs)
+        return LK_WRONG_CALL("expected one input, but got '%s' and '%s'", arguments->inputs[0],
+                             word);
+    arguments->inputs[arguments->input_count++] = word;
     return LK_EXIT_OK;
 }
 
@@ -53,7 +55,7 @@ static bool has_array(const lk_flags *flags) {
 
 static lk_exit check_complete(const lk_operation *operation, const lk_arguments *arguments) {
     const lk_name name = lk_dashed(operation->name);
-    if (!arguments->input)
+    if (!arguments->input_count)
         return LK_WRONG_CALL("%s needs an input file, as in: lumik %s %s", name.text, name.text,
                              operation->example);
     for (int i = 0; i < operation->parameter_count; i++) {
@@ -77,9 +79,10 @@ lk_exit lk_sort_words(int argc, char **argv, lk_arguments *arguments) {
                                      flags->list[i].placeholder ? required_argument : no_argument,
                                      NULL, FIRST_FLAG + i};
 
+    arguments->inputs = argv + 1;
     lk_exit result = LK_EXIT_OK;
     while (!result && !arguments->wants_help) {
-        const char *word = argv[optind];
+        char *word = argv[optind];
         const int code = getopt_long(argc, argv, "-:o:h", options, NULL);
         if (code == -1)
             break;
@@ -99,6 +102,7 @@ lk_exit lk_sort_words(int argc, char **argv, lk_arguments *arguments) {
     /* What follows a "--". */
     while (!result && optind < argc)
         result = take_input(arguments, argv[optind++]);
+    arguments->inputs[arguments->input_count] = NULL;
     return result;
 }
 

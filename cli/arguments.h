@@ -1,4 +1,4 @@
-/* Sorts the words of a command line into an input and flags. Their values stay text. */
+/* Sorts the words of a command line into inputs and flags. Their values stay text. */
 #ifndef LK_CLI_ARGUMENTS_H
 #define LK_CLI_ARGUMENTS_H
 
@@ -8,14 +8,17 @@
 #define LK_MAX_REPEATS 16
 
 typedef struct lk_arguments {
-    const char *input;
+    char **inputs; /* ends with NULL */
+    int input_count;
+    bool takes_many_inputs;
     lk_flags flags;
     const char *repeats[LK_MAX_REPEATS]; /* the values of the one flag that may be repeated */
     int repeat_count;
     bool wants_help; /* if so, the rest is not filled in */
 } lk_arguments;
 
-/* argv[0] is the subcommand. `arguments` starts as zeros, but for its list of flags. */
+/* argv[0] is the subcommand. `arguments` starts as zeros, but for its list of flags and
+ * `takes_many_inputs`. The inputs are gathered at the front of argv. */
 lk_exit lk_sort_words(int argc, char **argv, lk_arguments *arguments);
 
 /* The same for an operation's flags, with a check that nothing it needs is missing. */

@@ -50,7 +50,7 @@ static void add_parameter(lk_flags *flags, const lk_parameter *parameter) {
     case LK_CHOICE:
         add(flags, parameter, name, LK_FORM_CHOICE, "NAME", help)->choices = parameter->choices;
         break;
-    default: /* the renderer's kinds come from a table, which has its own flags */
+    default: /* operations with other kinds have flags of their own */
         break;
     }
 }

@@ -2,8 +2,7 @@
 
 #include <string.h>
 
-#include "ops/render/render.h"
-#include "render/request.h"
+#include "own_commands.h"
 
 #define TEXT_COLUMN 26
 #define LINE_WIDTH 80
@@ -70,23 +69,22 @@ static void print_flag(const lk_flag *flag) {
     print_entry(stdout, "", choices);
 }
 
-static void print_render_help(void) {
+static void print_own_help(const lk_own_command *command) {
+    const lk_operation *operation = command->operation;
     lk_flags flags;
-    lk_list_render_flags(&flags);
-    printf("Usage: lumik render TABLE -o FILE [FLAGS]\n\n%s\n\n", lk_render.summary);
-    print_entry(stdout, "TABLE",
-                "x, y[, intensity[, sigma]] as text or NPY, or an export of ThunderSTORM, N-STORM, "
-                "Elyra, rapidSTORM, ONI or Picasso");
+    command->list_flags(&flags);
+    printf("Usage: lumik %s %s [FLAGS]\n\n%s\n\n", operation->name, command->usage,
+           operation->summary);
+    print_entry(stdout, command->input, command->input_help);
     for (int i = 0; i < flags.count; i++)
         print_flag(&flags.list[i]);
-    puts("\nA COLUMN is a name, or a number from 1. Lengths are in the unit of the table's"
-         "\nx, unless they end with another: 20nm, 0.5um, 0.1px."
-         "\n\nExample:\n  lumik render locs.csv -o out.tif --pixel 20 --where 'frame<=500'");
+    printf("\n%s\n\nExample:\n  %s\n", command->notes, command->example);
 }
 
 void lk_print_help(const lk_operation *operation) {
-    if (operation == &lk_render) {
-        print_render_help();
+    const lk_own_command *own = lk_find_own_command(operation);
+    if (own) {
+        print_own_help(own);
         return;
     }
     lk_flags flags;

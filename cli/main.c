@@ -4,8 +4,7 @@
 
 #include "help.h"
 #include "io/system.h"
-#include "ops/render/render.h"
-#include "render/render.h"
+#include "own_commands.h"
 #include "stream.h"
 
 static bool is_help(const char *word) {
@@ -70,27 +69,20 @@ static lk_exit run_operation(lumik_context *context, const lk_operation *operati
     return result;
 }
 
-static lk_exit run_render(lumik_context *context, int argc, char **argv) {
-    lk_arguments arguments = {0};
-    lk_list_render_flags(&arguments.flags);
+static lk_exit run_own_command(lumik_context *context, const lk_own_command *command, int argc,
+                               char **argv) {
+    lk_arguments arguments = {.takes_many_inputs = command->takes_many_inputs};
+    command->list_flags(&arguments.flags);
     LK_TRY_EXIT(lk_sort_words(argc, argv, &arguments));
-    if (arguments.wants_help)
-        return show_help(argv[0]);
-    lk_request request;
-    LK_TRY_EXIT(lk_request_read(&request, context, &arguments));
-    lk_catch_interrupts(context);
-    const lk_exit result = lk_render_table(&request, context);
-    lk_catch_interrupts(NULL);
-    if (result)
-        lk_report_interrupt(request.output);
-    return result;
+    return arguments.wants_help ? show_help(argv[0]) : command->run(context, &arguments);
 }
 
 /* argv[0] is the command. */
 static lk_exit run_command(lumik_context *context, int argc, char **argv) {
     const lk_operation *operation = lk_find_command(argv[0]);
-    if (operation == &lk_render)
-        return run_render(context, argc, argv);
+    const lk_own_command *own = lk_find_own_command(operation);
+    if (own)
+        return run_own_command(context, own, argc, argv);
     if (operation)
         return run_operation(context, operation, argc, argv);
 

@@ -39,7 +39,7 @@ static bool parse_per_axis(const char *text, const char *separators, double *val
     return false;
 }
 
-static bool is_whole(double value, double lowest, double highest) {
+bool lk_is_whole(double value, double lowest, double highest) {
     return value >= lowest && value <= highest && value == floor(value);
 }
 
@@ -48,7 +48,7 @@ bool lk_parse_size(const char *text, int64_t most, int64_t size[SPATIAL_AXES]) {
     if (!parse_per_axis(text, "xX", sides))
         return false;
     for (int axis = 0; axis < SPATIAL_AXES; axis++) {
-        if (!is_whole(sides[axis], 1, (double)most))
+        if (!lk_is_whole(sides[axis], 1, (double)most))
             return false;
         size[axis] = (int64_t)sides[axis];
     }
@@ -174,7 +174,7 @@ static lk_exit make_array(lumik_context *context, const lk_flag *flag, lumik_vie
 
 lk_exit lk_set_threads(lumik_context *context, const lk_flag *flag) {
     double threads;
-    if (!lk_parse_real(flag->given, &threads) || !is_whole(threads, 0, LUMIK_MAX_THREADS))
+    if (!lk_parse_real(flag->given, &threads) || !lk_is_whole(threads, 0, LUMIK_MAX_THREADS))
         return LK_WRONG_CALL("--%s is '%s', but must be a whole number from 1 to %d, or 0 for all",
                              flag->name.text, flag->given, LUMIK_MAX_THREADS);
     return lk_report_status(context, lumik_context_set_threads(context, (int64_t)threads));
@@ -225,7 +225,8 @@ static lk_exit apply_flag(lk_job *job, lumik_context *context, const lk_flag *fl
 
 lk_exit lk_job_prepare(lk_job *job, lumik_context *context, const lk_operation *operation,
                        const lk_arguments *arguments) {
-    *job = (lk_job){.operation = operation, .input = arguments->input, .device = LUMIK_DEVICE_CPU};
+    *job =
+        (lk_job){.operation = operation, .input = arguments->inputs[0], .device = LUMIK_DEVICE_CPU};
     for (int i = 0; i < arguments->flags.count; i++) {
         const lk_flag *flag = &arguments->flags.list[i];
         const lk_exit result = flag->given ? apply_flag(job, context, flag) : LK_EXIT_OK;

@@ -8,6 +8,7 @@
 lk_exit lk_refuse_flag(const lk_flag *flag, const char *allowed);
 
 bool lk_parse_real(const char *text, double *value);
+bool lk_is_whole(double value, double lowest, double highest);
 
 /* From W or WxH, of 1 to `most` pixels a side, to (height, width). */
 bool lk_parse_size(const char *text, int64_t most, int64_t size[2]);

@@ -39,7 +39,7 @@ typedef struct placement {
     int64_t dot, margin, text_top, bar_top, bar_height;
 } placement;
 
-static placement place_legend(const lk_picture *picture) {
+static placement place_legend(const lk_raster *picture) {
     const int64_t side = lk_min(picture->width, 2 * picture->height);
     const int64_t dot = lk_max(1, (side + PIXELS_A_DOT / 2) / PIXELS_A_DOT);
     const int64_t bar_top = picture->height - (MARGIN + BAR_HEIGHT) * dot;
@@ -47,19 +47,19 @@ static placement place_legend(const lk_picture *picture) {
                        BAR_HEIGHT * dot};
 }
 
-static bool is_tall_enough(const lk_picture *picture, const placement *at) {
+static bool is_tall_enough(const lk_raster *picture, const placement *at) {
     return at->text_top >= picture->height / 2;
 }
 
-static void fill(const lk_picture *picture, int64_t left, int64_t top, int64_t width,
-                 int64_t height, lk_colour colour) {
+static void fill(const lk_raster *picture, int64_t left, int64_t top, int64_t width, int64_t height,
+                 lk_colour colour) {
     for (int64_t y = lk_max(top, 0); y < lk_min(top + height, picture->height); y++)
         for (int64_t x = lk_max(left, 0); x < lk_min(left + width, picture->width); x++)
             picture->pixels[y * picture->width + x] = colour;
 }
 
 /* Black, a dot wider all round, so that what is drawn on it shows on any background. */
-static void outline(const lk_picture *picture, const placement *at, int64_t left, int64_t top,
+static void outline(const lk_raster *picture, const placement *at, int64_t left, int64_t top,
                     int64_t width, int64_t height) {
     fill(picture, left - at->dot, top - at->dot, width + 2 * at->dot, height + 2 * at->dot, black);
 }
@@ -68,7 +68,7 @@ static int64_t text_width(const placement *at, const char *text) {
     return ((int64_t)strlen(text) * ADVANCE - (ADVANCE - GLYPH_WIDTH)) * at->dot;
 }
 
-static void draw_text(const lk_picture *picture, const placement *at, int64_t left,
+static void draw_text(const lk_raster *picture, const placement *at, int64_t left,
                       const char *text) {
     const int64_t dot = at->dot;
     outline(picture, at, left, at->text_top, text_width(at, text), GLYPH_HEIGHT * dot);
@@ -96,7 +96,7 @@ static lk_message format_length(const lk_scale *scale, double length, double siz
     return text;
 }
 
-lk_exit lk_draw_scale_bar(const lk_picture *picture, const lk_scale *scale, double pixel,
+lk_exit lk_draw_scale_bar(const lk_raster *picture, const lk_scale *scale, double pixel,
                           double length) {
     const placement at = place_legend(picture);
     const int64_t right = picture->width - at.margin;
@@ -122,7 +122,7 @@ lk_exit lk_draw_scale_bar(const lk_picture *picture, const lk_scale *scale, doub
     return LK_EXIT_OK;
 }
 
-void lk_draw_colour_key(const lk_picture *picture, const lk_scale *scale, const lk_colour *palette,
+void lk_draw_colour_key(const lk_raster *picture, const lk_scale *scale, const lk_colour *palette,
                         const double range[2]) {
     const placement at = place_legend(picture);
     const double size = fmax(fabs(range[0]), fabs(range[1]));

@@ -3,21 +3,16 @@
 #ifndef LK_CLI_RENDER_LEGEND_H
 #define LK_CLI_RENDER_LEGEND_H
 
-#include "colours.h"
+#include "raster.h"
 #include "scale.h"
-
-typedef struct lk_picture {
-    lk_colour *pixels;
-    int64_t width, height;
-} lk_picture;
 
 /* At the right. `pixel` and `length` are in the scale's unit; a length of 0 asks for a round one.
  */
-lk_exit lk_draw_scale_bar(const lk_picture *picture, const lk_scale *scale, double pixel,
+lk_exit lk_draw_scale_bar(const lk_raster *picture, const lk_scale *scale, double pixel,
                           double length);
 
 /* At the left. */
-void lk_draw_colour_key(const lk_picture *picture, const lk_scale *scale, const lk_colour *palette,
+void lk_draw_colour_key(const lk_raster *picture, const lk_scale *scale, const lk_colour *palette,
                         const double range[2]);
 
 #endif

@@ -4,10 +4,8 @@
 #include <stdlib.h>
 
 #include "core/util.h"
-#include "io/formats.h"
 #include "legend.h"
 
-#define MAX_SAMPLES (1 << 17)
 #define WHITE_QUANTILE 0.99
 #define Z_QUANTILE 0.01
 /* A pixel dimmer than this share of white has no say in the range of the colours. */
@@ -16,24 +14,19 @@
 typedef struct painter {
     const lk_canvas *canvas;
     lk_picture_report *report;
-    lk_picture picture;
+    lk_raster picture;
     int64_t pixels;
     lk_colour palette[LK_SHADES];
     float *samples;
     int64_t sample_count;
 } painter;
 
-static int compare_floats(const void *a, const void *b) {
-    const float first = *(const float *)a, second = *(const float *)b;
-    return (first > second) - (first < second);
-}
-
 /* Sorts an even sample of the pixels above a level: their values, or else their mean z. */
 static void sample(painter *paint, const float *layer, double level, const float *z_layer) {
     int64_t above = 0;
     for (int64_t i = 0; i < paint->pixels; i++)
         above += layer[i] > level;
-    const int64_t step = lk_divide_up(lk_max(above, 1), MAX_SAMPLES);
+    const int64_t step = lk_divide_up(lk_max(above, 1), LK_CONTRAST_SAMPLES);
     paint->sample_count = 0;
     for (int64_t i = 0, seen = 0; i < paint->pixels; i++) {
         if (!(layer[i] > level) || seen++ % step)
@@ -42,7 +35,7 @@ static void sample(painter *paint, const float *layer, double level, const float
         if (isfinite(value))
             paint->samples[paint->sample_count++] = value;
     }
-    qsort(paint->samples, (size_t)paint->sample_count, sizeof(float), compare_floats);
+    lk_sort_floats(paint->samples, paint->sample_count);
 }
 
 static double quantile(const painter *paint, double share, double if_none) {
@@ -60,11 +53,6 @@ static double choose_white(painter *paint, int layer) {
     return *white;
 }
 
-/* From a share of the range. NaN is the darkest. */
-static int shade(double share) {
-    return share >= 1 ? LK_SHADES - 1 : share > 0 ? (int)(share * (LK_SHADES - 1) + 0.5) : 0;
-}
-
 static void add_light(lk_colour *pixel, lk_colour colour, int brightness) {
     for (int part = 0; part < 3; part++) {
         const int light = (colour.parts[part] * brightness + LK_SHADES / 2) / (LK_SHADES - 1);
@@ -76,7 +64,7 @@ static void paint_values(painter *paint) {
     const float *values = paint->canvas->layers[0];
     const double gain = 1 / choose_white(paint, 0);
     for (int64_t i = 0; i < paint->pixels; i++)
-        paint->picture.pixels[i] = paint->palette[shade(values[i] * gain)];
+        paint->picture.pixels[i] = paint->palette[lk_shade(values[i] * gain)];
 }
 
 static void paint_channels(painter *paint) {
@@ -85,7 +73,7 @@ static void paint_channels(painter *paint) {
         const double gain = 1 / choose_white(paint, layer);
         for (int64_t i = 0; i < paint->pixels; i++)
             add_light(&paint->picture.pixels[i], lk_channel_colours[layer].colour,
-                      shade(values[i] * gain));
+                      lk_shade(values[i] * gain));
     }
 }
 
@@ -107,19 +95,9 @@ static void paint_z(painter *paint) {
             continue;
         const double depth = flat ? 0.5 : (sums[i] / weights[i] - range[0]) / span;
         /* The root lifts faint pixels, whose hue would not show. */
-        add_light(&paint->picture.pixels[i], paint->palette[shade(depth)],
-                  shade(sqrt(weights[i] / white)));
+        add_light(&paint->picture.pixels[i], paint->palette[lk_shade(depth)],
+                  lk_shade(sqrt(weights[i] / white)));
     }
-}
-
-static lk_exit write_picture(const lk_picture *picture, const char *path) {
-    const lk_layout layout = {LUMIK_U8, 1, picture->height, picture->width, 3, .rgb = true};
-    lk_writer writer;
-    const bool done = lk_writer_open(&writer, path, &layout) &&
-                      lk_write_plane(&writer, picture->pixels) && lk_writer_commit(&writer);
-    const lk_exit result = done ? LK_EXIT_OK : lk_report_file(&writer.file);
-    lk_writer_close(&writer);
-    return result;
 }
 
 static lk_exit paint_and_write(painter *paint) {
@@ -142,7 +120,7 @@ static lk_exit paint_and_write(painter *paint) {
             lk_draw_colour_key(&paint->picture, scale, paint->palette, paint->report->z_range);
         LK_TRY_EXIT(lk_draw_scale_bar(&paint->picture, scale, canvas->grid.pixel[LK_X], bar));
     }
-    return write_picture(&paint->picture, request->output);
+    return lk_raster_save(&paint->picture, request->output);
 }
 
 lk_exit lk_picture_save(const lk_canvas *canvas, lk_picture_report *report) {
@@ -155,7 +133,7 @@ lk_exit lk_picture_save(const lk_canvas *canvas, lk_picture_report *report) {
         .report = report,
         .picture = {calloc((size_t)(width * height), sizeof(lk_colour)), width, height},
         .pixels = width * height,
-        .samples = malloc(MAX_SAMPLES * sizeof(float)),
+        .samples = malloc(LK_CONTRAST_SAMPLES * sizeof(float)),
     };
     const lk_exit result = paint.picture.pixels && paint.samples
                                ? paint_and_write(&paint)

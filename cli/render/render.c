@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "io/system.h"
 #include "ops/render/render.h"
 #include "picture.h"
 #include "progress.h"
@@ -209,7 +210,7 @@ static lk_exit run(rendering *job) {
     return LK_EXIT_OK;
 }
 
-lk_exit lk_render_table(lk_request *request, lumik_context *context) {
+static lk_exit render_table(lk_request *request, lumik_context *context) {
     rendering job = {.context = context, .request = request};
     job.points = (lk_points){.table = &job.table, .plan = &job.plan, .request = request};
     job.canvas = (lk_canvas){.request = request, .plan = &job.plan};
@@ -221,3 +222,28 @@ lk_exit lk_render_table(lk_request *request, lumik_context *context) {
     lk_table_close(&job.table);
     return result;
 }
+
+static lk_exit run_command(lumik_context *context, const lk_arguments *arguments) {
+    lk_request request;
+    LK_TRY_EXIT(lk_request_read(&request, context, arguments));
+    lk_catch_interrupts(context);
+    const lk_exit result = render_table(&request, context);
+    lk_catch_interrupts(NULL);
+    if (result)
+        lk_report_interrupt(request.output);
+    return result;
+}
+
+const lk_own_command lk_render_command = {
+    .operation = &lk_render,
+    .usage = "TABLE -o FILE",
+    .input = "TABLE",
+    .input_help =
+        "x, y[, intensity[, sigma]] as text or NPY, or an export of ThunderSTORM, N-STORM, "
+        "Elyra, rapidSTORM, ONI or Picasso",
+    .notes = "A COLUMN is a name, or a number from 1. Lengths are in the unit of the table's\n"
+             "x, unless they end with another: 20nm, 0.5um, 0.1px.",
+    .example = "lumik render locs.csv -o out.tif --pixel 20 --where 'frame<=500'",
+    .list_flags = lk_list_render_flags,
+    .run = run_command,
+};

@@ -1,9 +1,9 @@
-/* `lumik render`: from a table to an image file. */
+/* `lumik render`: from a table of points to an image. */
 #ifndef LK_CLI_RENDER_RENDER_H
 #define LK_CLI_RENDER_RENDER_H
 
-#include "request.h"
+#include "own_commands.h"
 
-lk_exit lk_render_table(lk_request *request, lumik_context *context);
+extern const lk_own_command lk_render_command;
 
 #endif

@@ -30,6 +30,17 @@ static int64_t find_count(const char *description, const char *key) {
     return count >= 1 ? (int64_t)fmin(count, 1e18) : 1;
 }
 
+void lk_imagej_keep_lines(const char *description, const char *const *keys, lk_metadata *metadata) {
+    size_t used = strlen(metadata->imagej_lines);
+    for (const char *const *key = keys; *key; key++) {
+        const char *line = find_line(description, *key);
+        const size_t length = line ? strcspn(line, "\r\n") : 0;
+        const size_t room = sizeof metadata->imagej_lines - used;
+        if (line && length + 1 < room)
+            used += snprintf(metadata->imagej_lines + used, room, "%.*s\n", (int)length, line);
+    }
+}
+
 lk_imagej lk_imagej_parse(const char *description, lk_metadata *metadata) {
     if (strncmp(description, "ImageJ=", 7) != 0)
         return (lk_imagej){0};
@@ -37,14 +48,7 @@ lk_imagej lk_imagej_parse(const char *description, lk_metadata *metadata) {
     metadata->slices = find_count(description, "slices");
     metadata->frames = find_count(description, "frames");
 
-    size_t used = 0;
-    for (const char *const *key = lasting_keys; *key; key++) {
-        const char *line = find_line(description, *key);
-        const size_t length = line ? strcspn(line, "\r\n") : 0;
-        const size_t room = sizeof metadata->imagej_lines - used;
-        if (line && length + 1 < room)
-            used += snprintf(metadata->imagej_lines + used, room, "%.*s\n", (int)length, line);
-    }
+    lk_imagej_keep_lines(description, lasting_keys, metadata);
     return (lk_imagej){
         .images = find_count(description, "images"),
         .biased_signed = lk_imagej_number(description, "cf") == 0 &&

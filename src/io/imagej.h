@@ -12,6 +12,9 @@ typedef struct lk_imagej {
 /* Also fills in the hyperstack axes and `imagej_lines`. */
 lk_imagej lk_imagej_parse(const char *description, lk_metadata *metadata);
 
+/* Adds the lines that set these keys, a list that ends with NULL, to `imagej_lines`. */
+void lk_imagej_keep_lines(const char *description, const char *const *keys, lk_metadata *metadata);
+
 /* The number that a description, or `imagej_lines`, gives a key; or NaN. */
 double lk_imagej_number(const char *description, const char *key);
 

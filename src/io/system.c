@@ -1,15 +1,20 @@
-#define _XOPEN_SOURCE 700
+#define _GNU_SOURCE
 #define _FILE_OFFSET_BITS 64
 
 #include "io/system.h"
 
 #include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+#define PIPE_BYTES (1 << 20)
+#define POLL_MILLISECONDS 100
 
 static bool fail_with_errno(lk_file *file, const char *action) {
     return LK_FILE_FAIL(file, "cannot %s: %s", action, strerror(errno));
@@ -32,6 +37,37 @@ bool lk_file_open(lk_file *file, const char *path) {
     file->size = status.st_size;
     file->stream = fopen(path, "rb");
     return file->stream || fail_with_errno(file, "open");
+}
+
+bool lk_file_open_stream(lk_file *file, const char *path) {
+    const bool standard = strcmp(path, "-") == 0;
+    *file = (lk_file){.path = standard ? "standard input" : path};
+    file->stream = standard ? fdopen(dup(STDIN_FILENO), "rb") : fopen(path, "rb");
+    struct stat status;
+    if (!file->stream || fstat(fileno(file->stream), &status))
+        return fail_with_errno(file, "open");
+    if (S_ISDIR(status.st_mode))
+        return check_regular(file, &status);
+    if (lk_is_terminal(file->stream))
+        return LK_FILE_FAIL(file, "is a terminal, not a file or a pipe");
+    file->size = S_ISREG(status.st_mode) ? status.st_size - lk_file_tell(file) : -1;
+    /* Lets a camera run ahead by a cycle or two. Fails harmlessly on what is no pipe. */
+    (void)fcntl(fileno(file->stream), F_SETPIPE_SZ, PIPE_BYTES);
+    return true;
+}
+
+bool lk_file_read_stream(lk_file *file, void *bytes, int64_t count, int64_t *done) {
+    struct pollfd source = {.fd = fileno(file->stream), .events = POLLIN};
+    /* With a time limit, as a signal may go to another thread. */
+    for (*done = 0; *done < count && !lk_asked_to_finish();) {
+        if (poll(&source, 1, POLL_MILLISECONDS) <= 0)
+            continue;
+        const int64_t got = read(source.fd, (char *)bytes + *done, (size_t)(count - *done));
+        if (got <= 0)
+            return got == 0 || fail_with_errno(file, "read");
+        *done += got;
+    }
+    return true;
 }
 
 static mode_t mode_of_new_files(void) {
@@ -144,11 +180,18 @@ bool lk_same_file(const char *path, const char *other) {
            a.st_ino == b.st_ino;
 }
 
+int lk_compare_numbered(const char *name, const char *other) {
+    return strverscmp(name, other);
+}
+
 /* Atomic, as the handler may run on any thread. */
-static atomic_int caught_signal;
+static atomic_int caught_signal, finishing_signal;
+static atomic_bool may_finish;
 static lumik_context *_Atomic context_to_cancel;
 
 static void on_interrupt(int number) {
+    if (may_finish && !atomic_exchange(&finishing_signal, number))
+        return;
     caught_signal = number;
     lumik_context *context = context_to_cancel;
     if (context)
@@ -172,10 +215,19 @@ bool lk_interrupted(void) {
     return caught_signal != 0;
 }
 
+void lk_allow_finishing(void) {
+    may_finish = true;
+}
+
+bool lk_asked_to_finish(void) {
+    return finishing_signal != 0;
+}
+
 void lk_resume_interrupt(void) {
-    if (caught_signal) {
-        signal(caught_signal, SIG_DFL);
-        raise(caught_signal);
+    const int number = caught_signal ? caught_signal : finishing_signal;
+    if (number) {
+        signal(number, SIG_DFL);
+        raise(number);
     }
 }
 

@@ -9,6 +9,13 @@
 /* Opens a regular file to read. Call lk_file_close() whether or not this succeeds. */
 bool lk_file_open(lk_file *file, const char *path);
 
+/* The same for a pipe or a device too, whose `size` is then -1. "-" is standard input. */
+bool lk_file_open_stream(lk_file *file, const char *path);
+
+/* Reads such a file without buffering. `done` falls short only at its end, or once
+ * lk_asked_to_finish(). */
+bool lk_file_read_stream(lk_file *file, void *bytes, int64_t count, int64_t *done);
+
 /* Starts a temporary file beside `path`, which stays as it is until lk_file_commit(). Call
  * lk_file_close() whether or not these succeed; it removes a file that was not committed. */
 bool lk_file_create(lk_file *file, const char *path);
@@ -27,10 +34,17 @@ bool lk_file_read_at(const lk_file *file, int64_t offset, void *bytes, int64_t c
 bool lk_path_exists(const char *path);
 bool lk_same_file(const char *path, const char *other);
 
+/* As strcmp, but 9 comes before 10. */
+int lk_compare_numbered(const char *name, const char *other);
+
 /* From now on Ctrl-C and other requests to stop cancel `context`, which may be NULL, and set
  * lk_interrupted(). A closed pipe or a file size limit becomes an ordinary write error. */
 void lk_catch_interrupts(lumik_context *context);
 bool lk_interrupted(void);
+
+/* From now on the first such request only sets lk_asked_to_finish(). */
+void lk_allow_finishing(void);
+bool lk_asked_to_finish(void);
 
 /* Dies of the signal that was caught, if any, so that a shell loop round the program ends too. */
 void lk_resume_interrupt(void);

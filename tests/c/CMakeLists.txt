@@ -7,6 +7,7 @@ add_executable(lumik_tests
   harness/buffer.c
   harness/call.c
   harness/content.c
+  harness/cycle.c
   harness/harness.c
   harness/image.c
   harness/kernels.c
@@ -15,18 +16,22 @@ add_executable(lumik_tests
   harness/recipe.c
   harness/scene.c
   reference/compare.c
+  reference/demodulate.c
   reference/linear.c
   reference/morphology.c
   reference/render.c
   reference/window.c
   main.c
   test_context.c
+  test_demodulate.c
+  test_demodulate_calls.c
   test_invariants.c
   test_known_values.c
   test_large_images.c
   test_large_kernels.c
   test_memory.c
   test_process.c
+  test_queue.c
   test_refusals.c
   test_render.c
   test_render_calls.c

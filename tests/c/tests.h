@@ -15,5 +15,8 @@ extern const Test context_tests[];
 extern const Test process_tests[];
 extern const Test render_tests[];
 extern const Test render_call_tests[];
+extern const Test demodulate_tests[];
+extern const Test demodulate_call_tests[];
+extern const Test queue_tests[];
 
 #endif

@@ -44,6 +44,12 @@ class Program:
         assert (result.returncode, result.stdout) == (0, ""), result.stderr
         return np.load(output) if output.endswith(".npy") else None, result.stderr
 
+    def demodulate(self, *arguments):
+        """Returns the images and the notices."""
+        result = self.run("demodulate", *arguments, "-o", "out.npy")
+        assert (result.returncode, result.stdout) == (0, ""), result.stderr
+        return np.load("out.npy"), result.stderr
+
     def read(self, path):
         self.succeeds("convert", path, "-o", "read.npy")
         return np.load("read.npy")

@@ -6,8 +6,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 import tifffile
-from numpy.testing import assert_array_equal
+from numpy.testing import assert_allclose, assert_array_equal
 from scipy import ndimage
+
+from cycles import read_rows
 
 DATA = Path(__file__).resolve().parents[3] / "shared/data"
 if not DATA.is_dir():
@@ -48,3 +50,50 @@ def test_dilates_a_hyperstack(lumik):
     with tifffile.TiffFile("out.tif") as file:
         assert [series.axes for series in file.series] == ["CYX"]
         assert_array_equal(file.asarray(), expected, strict=True)
+
+
+@pytest.mark.parametrize(
+    ("files", "harmonic", "averages", "place", "values"),
+    [
+        (
+            "fringe3/*",
+            1,
+            [15.896054, 14.639432, -0.168005, 0.074239],
+            (600, 900),
+            [37.666667, 10.088497, -1.337396],
+        ),
+        (
+            "psi12_crop.tif",
+            2,
+            [152.013999, 73.037922, 8.360697, -0.675584],
+            (20, 30),
+            [146.916667, 69.552338, -2.727242],
+        ),
+        (
+            "holo4_crop.tif",
+            1,
+            [67.686146, 51.756096, -9.934784, -4.186241],
+            (10, 20),
+            [75.5, 48.846699, -2.742077],
+        ),
+    ],
+)
+def test_phase_stepped_recordings(lumik, files, harmonic, averages, place, values):
+    inputs = sorted((DATA / "phase").glob(files))
+    images, _ = lumik.demodulate(*inputs, "--harmonic", harmonic, "--averages", "rows.csv")
+    row = read_rows("rows.csv")[0]
+    assert_allclose(
+        [row[name] for name in ("mean", "amplitude", "real", "imaginary")], averages, 1e-7, 1e-6
+    )
+    assert_allclose(images[:, *place], values, 1e-7, 2e-6)
+
+
+@pytest.mark.parametrize(
+    ("folder", "harmonic", "crop"),
+    [("psi12", 2, np.s_[:, 204:396, 272:528]), ("holo4", 1, np.s_[:, 384:640, 384:640])],
+)
+def test_phase_stepped_jpegs_from_a_glob(lumik, folder, harmonic, crop):
+    flags = "--harmonic", harmonic, "--outputs", "mean,real,imaginary"
+    whole, _ = lumik.demodulate(*sorted((DATA / "phase" / folder).iterdir()), *flags)
+    cropped, _ = lumik.demodulate(DATA / "phase" / f"{folder}_crop.tif", *flags)
+    assert_allclose(whole[crop], cropped, atol=1)

@@ -58,8 +58,10 @@ LK_ALWAYS_INLINE void finish(const totals *all, const lk_pixel_rules *rules, lk_
         mean[half] = lk_fma_f64(all->real[half], splat(rules->bias.real), mean[half]);
     }
     lk_store(to->mean + x, (lk_vu8)lk_join_f64(mean));
-    store_above(to->real + x, all->real, peak * (float)rules->noise);
-    store_above(to->imaginary + x, all->imaginary, peak * (float)rules->noise);
+    /* An infinite sample must not pass for noise. */
+    const lk_vf32 noise = lk_min_f32(peak * (float)rules->noise, lk_splat(FLT_MAX));
+    store_above(to->real + x, all->real, noise);
+    store_above(to->imaginary + x, all->imaginary, noise);
 }
 
 /* In f64, or a phase would lose digits wherever other harmonics outweigh its own. */
@@ -103,7 +105,8 @@ LK_ALWAYS_INLINE void project(const lk_frame_group *given, lk_projection *to, lu
             const int64_t x = first + i * LANES;
             lk_vf64 integers[2];
             lk_split_i32(integers, states[i].integer_sum);
-            EACH(half, lk_is_float(type) ? 0 : 2) states[i].so_far.samples[half] += integers[half];
+            if (!lk_is_float(type))
+                EACH(half, 2) states[i].so_far.samples[half] += integers[half];
             if (finds_peaks)
                 lk_store(to->peaks + x, (lk_vu8)states[i].peak);
             if (group.is_last)

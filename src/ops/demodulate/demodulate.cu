@@ -141,7 +141,7 @@ __device__ void project_by_weights(const lk_band &band, const Where &places, Pix
         }
     }
     EACH(i) {
-        const float noise = float(band.rules.noise) * peaks[i];
+        const float noise = fminf(float(band.rules.noise) * peaks[i], FLT_MAX);
         const float real = totals[i].real, imaginary = totals[i].imaginary;
         const lk_weights &bias = band.rules.bias;
         pixels[i].mean = fma(totals[i].real, bias.real,

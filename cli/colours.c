@@ -17,6 +17,10 @@ static const struct {
                     {0x440154, 0x472d7b, 0x3b528b, 0x2c728e, 0x21918c, 0x27ad81, 0x5cc863, 0xaadc32,
                      0xfde725}},
     [LK_RAINBOW] = {5, {0x4060ff, 0x00e0ff, 0x20ff40, 0xffe000, 0xff3020}},
+    /* A circle of hues at one lightness, so that no phase stands out. */
+    [LK_CYCLIC] = {9,
+                   {0xe68679, 0xd19846, 0x9daf53, 0x50bc90, 0x1bb9cc, 0x6da8ee, 0xaf93e5, 0xd985b8,
+                    0xe68679}},
 };
 
 /* Green and magenta come first: they add up to white, and most colour-blind eyes tell them apart.

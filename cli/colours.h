@@ -1,6 +1,6 @@
 /* Colour maps, and the colours of channels. */
-#ifndef LK_CLI_RENDER_COLOURS_H
-#define LK_CLI_RENDER_COLOURS_H
+#ifndef LK_CLI_COLOURS_H
+#define LK_CLI_COLOURS_H
 
 #include <stdint.h>
 
@@ -12,12 +12,17 @@ typedef struct lk_colour {
     uint8_t parts[3];
 } lk_colour;
 
-typedef enum lk_colour_map { LK_HOT = 1, LK_GREY, LK_VIRIDIS, LK_RAINBOW } lk_colour_map;
+typedef enum lk_colour_map { LK_HOT = 1, LK_GREY, LK_VIRIDIS, LK_RAINBOW, LK_CYCLIC } lk_colour_map;
 
-/* From LK_HOT on; ends with NULL. */
+/* From LK_HOT to LK_RAINBOW; ends with NULL. */
 extern const char *const lk_colour_map_names[];
 
 void lk_make_palette(lk_colour_map map, lk_colour palette[LK_SHADES]);
+
+/* From a share of the range. NaN is the first. */
+static inline int lk_shade(double share) {
+    return share >= 1 ? LK_SHADES - 1 : share > 0 ? (int)(share * (LK_SHADES - 1) + 0.5) : 0;
+}
 
 typedef struct lk_named_colour {
     const char *name;

@@ -1,0 +1,36 @@
+#include "order.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "io/system.h"
+
+#define DIGITS "0123456789"
+
+static bool differ_only_in_numbers(const char *name, const char *other) {
+    for (;; name++, other++) {
+        name += strspn(name, DIGITS);
+        other += strspn(other, DIGITS);
+        if (!*name || *name != *other)
+            return *name == *other;
+    }
+}
+
+static int compare(const void *a, const void *b) {
+    return lk_compare_numbered(*(char *const *)a, *(char *const *)b);
+}
+
+bool lk_put_in_number_order(char **names, int count) {
+    bool rises = false, falls = false, unequal = false;
+    for (int i = 1; i < count; i++) {
+        if (!differ_only_in_numbers(names[i], names[0]))
+            return false;
+        const int order = lk_compare_numbered(names[i], names[i - 1]);
+        rises |= order > 0;
+        falls |= order < 0;
+        unequal |= strlen(names[i]) != strlen(names[0]);
+    }
+    if (rises && falls && unequal)
+        qsort((void *)names, (size_t)count, sizeof(*names), compare);
+    return rises && falls && unequal;
+}
