@@ -154,11 +154,12 @@ static void demodulate_is_within_a_microradian_for_every_8_bit_phasor(void) {
 }
 
 static void demodulate_gives_the_same_bytes_for_any_threads(void) {
-    Cycle cycle = random_frames(random_type(), 3 + harness.trial % 3, random_int(690, 700), 700);
+    Cycle cycle = random_frames(random_type(), 3 + harness.trial % 3, random_int(790, 800), 700);
     add_random_options(&cycle);
     const Demodulation alone = demodulate(&cycle);
     assert_ok(lumik_context_set_threads(harness.context, 7));
     const Demodulation shared = demodulate(&cycle);
+    assert_demodulated(&cycle, &shared);
     assert_same_pixels(&shared.images, &alone.images);
     assert_memory_equal(&shared.averages, &alone.averages, sizeof alone.averages);
 }

@@ -30,13 +30,14 @@ def test_every_command_has_help_and_an_example_that_runs(lumik, noise):
         text = lumik.succeeds("help", name)
         assert text == lumik.succeeds(name, "--help") == lumik.succeeds(name, "-h")
         words = shlex.split(text.split("Example:")[1])[1:]
+        given, made = ((4, 20, 30), (3, 20, 30)) if name == "demodulate" else [(20, 30)] * 2
         for word in words:
             if word.endswith((".tif", ".npy", ".png")):
-                np.save("sample.npy", noise((20, 30)))
+                np.save("sample.npy", noise((20, 30) if word.endswith(".png") else given))
                 lumik.succeeds("convert", "sample.npy", "-o", word)
         Path(words[words.index("-o") + 1]).unlink()
         assert lumik.run(*words).returncode == 0
-        assert lumik.read(words[words.index("-o") + 1]).shape == (20, 30)
+        assert lumik.read(words[words.index("-o") + 1]).shape == made
 
 
 def test_no_arguments_is_a_wrong_call(lumik):

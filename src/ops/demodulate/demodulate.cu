@@ -115,13 +115,20 @@ __device__ double to_double(Sample sample) {
     return __hiloint2double(0x43300000, int(sample) ^ BIAS) - (0x1p52 + BIAS);
 }
 
+template <class Sample>
+constexpr bool IS_SHORT_INTEGER = sizeof(Sample) <= 2;
+
 template <class Sample, class Where>
 __device__ void project_by_weights(const lk_band &band, const Where &places, Pixel *pixels) {
-    constexpr int AT_ONCE = 4; /* loads in flight */
+    constexpr int AT_ONCE = IS_SHORT_INTEGER<Sample> ? 8 : 4; /* loads in flight */
+    /* Short integers add up exactly, even over the longest cycle. */
+    using Integer = std::conditional_t<std::is_signed_v<Sample>, int, unsigned>;
+    using Sum = std::conditional_t<IS_SHORT_INTEGER<Sample>, Integer, double>;
+    using Peak = std::conditional_t<IS_SHORT_INTEGER<Sample>, int, float>;
     const lk_band_step *steps = band.table ? band.table : band.steps;
     lk_weights totals[QUAD] = {};
-    double sums[QUAD] = {};
-    float peaks[QUAD] = {};
+    Sum sums[QUAD] = {};
+    Peak peaks[QUAD] = {};
     for (int first = 0; first < band.step_count; first += AT_ONCE) {
         Quad<Sample> samples[AT_ONCE];
 #pragma unroll
@@ -133,10 +140,10 @@ __device__ void project_by_weights(const lk_band &band, const Where &places, Pix
             const lk_weights weights = steps[first + k].weights;
             EACH(i) {
                 const double sample = to_double(samples[k].at[i]);
-                sums[i] += sample;
+                sums[i] += samples[k].at[i];
                 totals[i].real = fma(sample, weights.real, totals[i].real);
                 totals[i].imaginary = fma(sample, weights.imaginary, totals[i].imaginary);
-                peaks[i] = fmaxf(peaks[i], fabsf(float(samples[k].at[i])));
+                peaks[i] = max(peaks[i], abs(Peak(samples[k].at[i])));
             }
         }
     }
@@ -154,7 +161,6 @@ __device__ void project_by_weights(const lk_band &band, const Where &places, Pix
 
 template <class Where>
 __device__ void calibrate(const lk_band &band, const Where &places, Pixel *pixels) {
-    EACH(i) pixels[i].mean -= band.rules.dark;
     if (band.maps[LK_DARK].data) {
         const Quad<float> dark = read_map(places, band.maps[LK_DARK], 0);
         EACH(i) pixels[i].mean -= dark.at[i];
@@ -172,6 +178,12 @@ __device__ void calibrate(const lk_band &band, const Where &places, Pixel *pixel
     }
 }
 
+__device__ float inverse_root(float square) {
+    float inverse;
+    asm("rsqrt.approx.ftz.f32 %0, %1;" : "=f"(inverse) : "f"(square));
+    return inverse;
+}
+
 /* The square of a float may not fit one, so those are first scaled by a power of two. */
 template <bool SCALES>
 __device__ void find_polar(Pixel &pixel) {
@@ -182,7 +194,11 @@ __device__ void find_polar(Pixel &pixel) {
         x *= scale;
         y *= scale;
     }
-    const float root = sqrtf(fmaf(x, x, y * y)), t = (y - (x + FLT_MIN)) / (root + FLT_MIN);
+    /* The steps of a correctly rounded root and quotient, without their tests for odd ranges. */
+    const float square = fmaf(x, x, y * y), guess = inverse_root(fmaxf(square, FLT_MIN));
+    const float rough = square * guess, root = fmaf(fmaf(-rough, rough, square), guess / 2, rough);
+    const float ratio = (y - x) * guess;
+    const float t = square == 0 ? -1 : fmaf(fmaf(-ratio, root, y - x), guess, ratio);
     pixel.amplitude = root * unit;
 
     constexpr float TERMS[] = LK_PHASE_TERMS;
@@ -194,18 +210,32 @@ __device__ void find_polar(Pixel &pixel) {
     pixel.phase = copysignf(2 * LK_EIGHTH_TURN - from_imaginary, pixel.imaginary);
 }
 
-/* A thread has too few pixels to overflow 32 bits. */
+/* A band has too few pixels to overflow 32 bits. */
 struct Tally {
     double mean, amplitude, real, imaginary;
     unsigned valid, saturated, weak;
 };
 
-template <class Where>
-__device__ Quad<float> judge(const lk_band &band, const Where &places, const Pixel *pixels,
-                             Tally &tally) {
-    const Quad<float> mask = read_map(places, band.maps[LK_MASK], 1);
-    Quad<float> valid;
+__device__ void add_pixels(const Pixel *pixels, const bool *valid, Tally &tally) {
     lk_reading sum = {};
+    EACH(i) if (valid[i]) {
+        tally.valid++;
+        sum.mean += pixels[i].mean;
+        sum.amplitude += pixels[i].amplitude;
+        sum.real += pixels[i].real;
+        sum.imaginary += pixels[i].imaginary;
+    }
+    tally.mean += sum.mean;
+    tally.amplitude += sum.amplitude;
+    tally.real += sum.real;
+    tally.imaginary += sum.imaginary;
+}
+
+template <class Where>
+__device__ Quad<bool> judge(const lk_band &band, const Where &places, const Pixel *pixels,
+                            Tally &tally) {
+    const Quad<float> mask = read_map(places, band.maps[LK_MASK], 1);
+    Quad<bool> valid;
     EACH(i) {
         const Pixel &pixel = pixels[i];
         const bool inside = places.inside[i] && mask.at[i] != 0;
@@ -215,38 +245,41 @@ __device__ Quad<float> judge(const lk_band &band, const Where &places, const Pix
         valid.at[i] = inside && !saturated && strong;
         tally.saturated += inside && saturated;
         tally.weak += inside && !saturated && !strong;
-        if (inside && !saturated && strong) {
-            tally.valid++;
-            sum.mean += pixel.mean;
-            sum.amplitude += pixel.amplitude;
-            sum.real += pixel.real;
-            sum.imaginary += pixel.imaginary;
-        }
     }
-    tally.mean += sum.mean;
-    tally.amplitude += sum.amplitude;
-    tally.real += sum.real;
-    tally.imaginary += sum.imaginary;
+    add_pixels(pixels, valid.at, tally);
     return valid;
 }
 
 template <class Where>
+__device__ void write_quantity(const lk_band &band, const Where &places, const Pixel *pixels,
+                               int quantity) {
+    Quad<float> values;
+    EACH(i) values.at[i] = lk_quantity_of(quantity, &band.rules, pixels[i]);
+    places.write(band.outputs[LK_OUTPUT_PLANE(quantity)], values);
+}
+
+template <class Where>
 __device__ void write_outputs(const lk_band &band, const Where &places, const Pixel *pixels,
-                              const Quad<float> &valid) {
+                              const Quad<bool> &valid) {
 #pragma unroll
-    for (int quantity = LUMIK_QUANTITY_MEAN; quantity < LUMIK_QUANTITY_VALID; quantity++) {
-        const lk_band_plane &output = band.outputs[LK_OUTPUT_PLANE(quantity)];
-        if (!output.data)
-            continue;
-        Quad<float> values;
-        EACH(i) values.at[i] = lk_quantity_of(quantity, &band.rules, pixels[i]);
-        places.write(output, values);
-    }
+    for (int quantity = LUMIK_QUANTITY_MEAN; quantity < LUMIK_QUANTITY_VALID; quantity++)
+        if (band.outputs[LK_OUTPUT_PLANE(quantity)].data)
+            write_quantity(band, places, pixels, quantity);
     const lk_band_plane &output = band.outputs[LK_OUTPUT_PLANE(LUMIK_QUANTITY_VALID)];
     if (output.data && output.type == LUMIK_U8)
         places.write(output, converted<uint8_t>(valid));
     else if (output.data)
-        places.write(output, valid);
+        places.write(output, converted<float>(valid));
+}
+
+/* What judge() and write_outputs() come to for a bare band. */
+template <class Where>
+__device__ void finish_bare(const lk_band &band, const Where &places, const Pixel *pixels,
+                            Tally &tally) {
+#pragma unroll
+    for (int quantity = LUMIK_QUANTITY_MEAN; quantity <= LUMIK_QUANTITY_PHASE; quantity++)
+        write_quantity(band, places, pixels, quantity);
+    add_pixels(pixels, places.inside, tally);
 }
 
 template <class T>
@@ -280,8 +313,9 @@ __device__ void write_sums(const Tally &tally, lk_sums *to) {
             reinterpret_cast<const uint64_t *>(parts)[threadIdx.x];
 }
 
+/* As many blocks share a multiprocessor as leave each form its registers. */
 template <class Sample, int STEPS, bool IN_QUADS>
-__global__ void __launch_bounds__(LK_BAND_THREADS, LK_BAND_BLOCKS_A_MULTIPROCESSOR)
+__global__ void __launch_bounds__(LK_BAND_THREADS, 2 + IN_QUADS + (STEPS != WEIGHTED))
     demodulate(const __grid_constant__ lk_band band, Divisor width) {
     Tally tally = {};
     for (unsigned start = blockIdx.x * LK_BAND_BLOCK_PIXELS; start < band.pixels;
@@ -292,12 +326,26 @@ __global__ void __launch_bounds__(LK_BAND_THREADS, LK_BAND_BLOCKS_A_MULTIPROCESS
             project_by_weights<Sample>(band, places, pixels);
         else
             project_differences<Sample, STEPS>(band, places, pixels);
+        EACH(i) pixels[i].mean -= band.rules.dark;
+        if (IS_SHORT_INTEGER<Sample> && band.bare) {
+            EACH(i) find_polar<false>(pixels[i]);
+            finish_bare(band, places, pixels, tally);
+            continue;
+        }
         calibrate(band, places, pixels);
         EACH(i) find_polar<STEPS == WEIGHTED || std::is_floating_point_v<Sample>>(pixels[i]);
         write_outputs(band, places, pixels, judge(band, places, pixels, tally));
     }
     if (band.sums)
         write_sums(tally, band.sums + blockIdx.x);
+}
+
+__global__ void fold_sums(const lk_sums *parts, unsigned count, lk_sums *to) {
+    const unsigned index = blockIdx.x * LK_BAND_THREADS + threadIdx.x;
+    const lk_sums part = index < count ? parts[index] : lk_sums{};
+    write_sums({part.mean, part.amplitude, part.real, part.imaginary, unsigned(part.valid),
+                unsigned(part.saturated), unsigned(part.weak)},
+               to + blockIdx.x);
 }
 
 using Kernel = void (*)(lk_band, Divisor);
@@ -329,4 +377,10 @@ cudaError_t lk_launch_demodulate(const lk_gpu *gpu, const lk_band *band, unsigne
 #undef CASE
     }
     return launch_blocks(kernel, gpu, blocks, LK_BAND_THREADS, 0, *band, Divisor(band->width));
+}
+
+cudaError_t lk_launch_fold_sums(const lk_gpu *gpu, const lk_sums *parts, unsigned count,
+                                lk_sums *to) {
+    return launch_blocks(fold_sums, gpu, lk_divide_up(count, LK_BAND_THREADS), LK_BAND_THREADS, 0,
+                         parts, count, to);
 }

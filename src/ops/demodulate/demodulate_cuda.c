@@ -11,12 +11,21 @@
 #define MOST_BAND_PIXELS LUMIK_MAX_GPU_SIDE
 #define PLANE_ALIGNMENT 256
 
+/* Blocks that come and go keep memory busier than blocks that stay, but each has sums to write. */
+#define TURNS_A_BLOCK 4
+#define FEWEST_BLOCKS_EACH 4 /* multiprocessor */
+#define MOST_BLOCKS_EACH 32
+
+/* The host reads more sums than this slower than the GPU folds them. */
+#define MOST_HOST_SUMS 512
+
 /* A bounce buffer holds the blocks' sums, then any table of steps, then the staged planes. */
 typedef struct banding {
     const lk_cycle_plan *plan;
-    int64_t rows, most_blocks;
+    int64_t rows, multiprocessors;
     int64_t table_offset, planes_offset, bounce_size;
     lk_band_step *table;
+    lk_sums *unfolded;
     bool waits; /* for the GPU: something comes from the host or goes to it */
 } banding;
 
@@ -48,16 +57,23 @@ static int64_t rows_a_band(const lk_cycle_plan *plan) {
     return lk_min(rows < 4 ? rows : rows / 4 * 4, plan->height);
 }
 
+static unsigned blocks_for(const banding *job, int64_t rows) {
+    const int64_t turns = lk_divide_up(rows * job->plan->width, LK_BAND_BLOCK_PIXELS);
+    return (unsigned)lk_min(turns, lk_clamp(turns / TURNS_A_BLOCK,
+                                            FEWEST_BLOCKS_EACH * job->multiprocessors,
+                                            MOST_BLOCKS_EACH * job->multiprocessors));
+}
+
 static lumik_status lay_out(lumik_context *context, const lk_cycle_plan *plan, banding *job) {
     const int64_t steps = plan->method->steps;
     const bool has_table = steps > LK_STEPS_IN_LAUNCH;
     *job = (banding){
         .plan = plan,
         .rows = rows_a_band(plan),
-        .most_blocks = context->cuda->gpu.multiprocessors * LK_BAND_BLOCKS_A_MULTIPROCESSOR,
+        .multiprocessors = context->cuda->gpu.multiprocessors,
         .waits = plan->wants_sums || has_table,
     };
-    job->table_offset = job->most_blocks * (int64_t)sizeof(lk_sums);
+    job->table_offset = MOST_HOST_SUMS * (int64_t)sizeof(lk_sums);
     job->bounce_size = job->planes_offset = lk_round_up(
         job->table_offset + has_table * steps * (int64_t)sizeof(lk_band_step), PLANE_ALIGNMENT);
     for (const lk_stack *plane = plan->planes; plane < plan->planes + plan->plane_count; plane++) {
@@ -66,6 +82,8 @@ static lumik_status lay_out(lumik_context *context, const lk_cycle_plan *plan, b
     }
     if (has_table)
         LK_CUDA_SCRATCH(context, job->table, steps);
+    if (blocks_for(job, job->rows) > MOST_HOST_SUMS)
+        LK_CUDA_SCRATCH(context, job->unfolded, MOST_BLOCKS_EACH * job->multiprocessors);
     return LUMIK_OK;
 }
 
@@ -73,11 +91,6 @@ static cursor cursor_at(const banding *job, int64_t band, const lk_bounce *bounc
     const int64_t top = band * job->rows;
     return (cursor){job, top, lk_min(job->rows, job->plan->height - top),
                     job->waits ? (char *)bounce->buffer.data + job->planes_offset : NULL};
-}
-
-static unsigned blocks_for(const cursor *at) {
-    const int64_t pixels = at->rows * at->job->plan->width;
-    return (unsigned)lk_min(lk_divide_up(pixels, LK_BAND_BLOCK_PIXELS), at->job->most_blocks);
 }
 
 /* The band of the next plane, as the caller has it and as the kernel sees it. */
@@ -124,6 +137,13 @@ static lumik_status fill_band(lumik_context *context, cursor *at, lk_band *band,
     return LUMIK_OK;
 }
 
+static bool is_bare(const lk_cycle_plan *plan) {
+    bool bare = !plan->method->rules.has_saturation && !plan->method->rules.min_amplitude;
+    for (int i = 0; i < LK_FIRST_FRAME; i++)
+        bare &= (plan->planes[i].data != NULL) == (i <= LK_OUTPUT_PLANE(LUMIK_QUANTITY_PHASE));
+    return bare;
+}
+
 static lumik_status start_band(lumik_context *context, const banding *job, int64_t index) {
     const lk_method *method = job->plan->method;
     const lk_gpu *gpu = &context->cuda->gpu;
@@ -131,14 +151,19 @@ static lumik_status start_band(lumik_context *context, const banding *job, int64
     if (job->waits)
         LK_TRY(lk_cuda_await_bounce(context, bounce, job->bounce_size));
     cursor at = cursor_at(job, index, bounce);
+    const unsigned blocks = blocks_for(job, at.rows);
+    const bool folds = job->plan->wants_sums && blocks > MOST_HOST_SUMS;
     lk_band band = {
         .rules = method->rules,
         .width = (unsigned)job->plan->width,
         .pixels = (unsigned)(at.rows * job->plan->width),
         .step_count = (int)method->steps,
         .weighted = method->weights,
+        .bare = is_bare(job->plan),
         .in_quads = true,
-        .sums = job->plan->wants_sums ? bounce->buffer.data : NULL,
+        .sums = folds                   ? job->unfolded
+                : job->plan->wants_sums ? bounce->buffer.data
+                                        : NULL,
         .table = job->table,
     };
     lk_band_step *steps =
@@ -148,7 +173,9 @@ static lumik_status start_band(lumik_context *context, const banding *job, int64
         LK_CUDA_TRY(context,
                     cudaMemcpyAsync(job->table, steps, (size_t)method->steps * sizeof(*steps),
                                     cudaMemcpyHostToDevice, gpu->stream));
-    LK_CUDA_TRY(context, lk_launch_demodulate(gpu, &band, blocks_for(&at)));
+    LK_CUDA_TRY(context, lk_launch_demodulate(gpu, &band, blocks));
+    if (folds)
+        LK_CUDA_TRY(context, lk_launch_fold_sums(gpu, job->unfolded, blocks, bounce->buffer.data));
     return job->waits ? lk_cuda_check(context, cudaEventRecord(bounce->done, gpu->stream))
                       : LUMIK_OK;
 }
@@ -167,9 +194,10 @@ static lumik_status finish_band(lumik_context *context, const banding *job, int6
         step_to(&at, plane, &callers, &kernels);
         LK_TRY(lk_move_stack(context, &callers, &kernels));
     }
-    const unsigned blocks = plan->wants_sums ? blocks_for(&at) : 0;
-    for (unsigned block = 0; block < blocks; block++)
-        lk_add_sums(sums, (const lk_sums *)bounce->buffer.data + block);
+    const int64_t blocks = plan->wants_sums ? blocks_for(job, at.rows) : 0;
+    const int64_t parts = blocks > MOST_HOST_SUMS ? lk_divide_up(blocks, LK_BAND_THREADS) : blocks;
+    for (int64_t part = 0; part < parts; part++)
+        lk_add_sums(sums, (const lk_sums *)bounce->buffer.data + part);
     context->work_done += at.rows * plan->width;
     lk_report_progress(context);
     return lk_check_cancelled(context);

@@ -11,7 +11,6 @@
 
 #define LK_BAND_THREADS 256
 #define LK_BAND_BLOCK_PIXELS (4 * LK_BAND_THREADS)
-#define LK_BAND_BLOCKS_A_MULTIPROCESSOR 4
 
 typedef struct lk_band_plane {
     char *data; /* may be NULL */
@@ -29,6 +28,7 @@ typedef struct lk_band {
     unsigned width, pixels;
     int step_count;
     bool weighted;
+    bool bare;     /* the usual outputs, with no maps and no limits */
     bool in_quads; /* every four pixels of every plane are one aligned vector */
     lk_sums *sums; /* one for each block; may be NULL */
     lk_band_plane outputs[LK_QUANTITIES], maps[LK_MAPS];
@@ -37,5 +37,9 @@ typedef struct lk_band {
 } lk_band;
 
 LK_EXTERN cudaError_t lk_launch_demodulate(const lk_gpu *gpu, const lk_band *band, unsigned blocks);
+
+/* Adds up each LK_BAND_THREADS of the parts. */
+LK_EXTERN cudaError_t lk_launch_fold_sums(const lk_gpu *gpu, const lk_sums *parts, unsigned count,
+                                          lk_sums *to);
 
 #endif
