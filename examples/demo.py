@@ -25,6 +25,9 @@ JOBS = {
     "Localisations, counted": "render locs.csv -o counts.png --size 480 --model histogram",
     "Localisations, each to its precision": "render locs.csv -o locs.png --size 480",
     "Localisations, coloured by depth": "render locs.csv -o depth.png --size 480 --colour-by-z",
+    "Four phase-stepped frames: their mean": "demodulate fringes.npy -o mean.png --outputs mean",
+    "Their amplitude": "demodulate fringes.npy -o amplitude.png --outputs amplitude",
+    "Their phase": "demodulate fringes.npy -o phase.png --outputs phase",
 }
 
 
@@ -60,6 +63,16 @@ def write_localisations(path: Path, count: int = 60_000, filaments: int = 24) ->
     np.savetxt(path, table, "%.2f", ",", header=header, comments="")
 
 
+def fringes() -> NDArray[np.uint16]:
+    """Four frames of an interferometer, a quarter period apart, of a tilted and bulging mirror."""
+    y, x = np.indices((SIDE, SIDE)) / (SIDE / 2) - 1
+    phase = 9 * x + 25 * np.exp(-4 * ((x - 0.2) ** 2 + y**2))
+    beam = 800 * np.exp(-1.5 * (x**2 + y**2))
+    steps = np.arange(4)[:, None, None] * np.pi / 2
+    photons = 20 + beam * (1 + 0.8 * np.cos(steps - phase))
+    return np.array(np.random.default_rng(6).poisson(photons), np.uint16)
+
+
 def with_contrast(pixels: NDArray[Any]) -> Image.Image:
     darkest, brightest = np.percentile(pixels, [0.1, 99.9])
     return Image.fromarray(np.interp(pixels, [darkest, brightest], [0, 255]).astype(np.uint8))
@@ -89,6 +102,7 @@ def main(program: Path, folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     Image.fromarray(micrograph()).save(folder / "cells.tif")
     write_localisations(folder / "locs.csv")
+    np.save(folder / "fringes.npy", fringes())
     panels = [("A simulated 16-bit micrograph", "cells.tif", picture_of("cells.tif"))]
     for title, job in JOBS.items():
         print(f"lumik {job}", flush=True)

@@ -61,7 +61,7 @@ class FrameQueue:
         shape, dtype: Of what the camera delivers at once, such as (4, 256, 256) and "uint16".
         slots: How many frames may wait.
         overflow: What `put` does when they are all taken: "block" waits for the consumer,
-            "drop-newest" drops the frame that is put, and "drop-oldest" the one that waited longest.
+            "drop-newest" drops the frame that is put, and "drop-oldest" the oldest.
         pinned: Keep the frames in page-locked memory, which a GPU reads directly.
     """
 
