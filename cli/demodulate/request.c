@@ -100,7 +100,8 @@ static lk_exit take_steps(const lk_own_flag *own, const lk_flag *flag, void *fie
     for (const char *comma = flag->given; (comma = strchr(comma, ',')); comma++)
         count++;
     lumik_view *steps = field;
-    *steps = lumik_view_compact(calloc((size_t)count, sizeof(double)), LUMIK_F64, 1, &count);
+    *steps = lumik_view_compact(NULL, LUMIK_F64, 1, &count);
+    steps->data = calloc((size_t)count, sizeof(double));
     return steps->data ? parse_angles(flag, steps->data, count) : LK_FAILURE("out of memory");
 }
 

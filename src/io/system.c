@@ -42,7 +42,8 @@ bool lk_file_open(lk_file *file, const char *path) {
 bool lk_file_open_stream(lk_file *file, const char *path) {
     const bool standard = strcmp(path, "-") == 0;
     *file = (lk_file){.path = standard ? "standard input" : path};
-    file->stream = standard ? fdopen(dup(STDIN_FILENO), "rb") : fopen(path, "rb");
+    const int descriptor = standard ? dup(STDIN_FILENO) : open(path, O_RDONLY);
+    file->stream = descriptor < 0 ? NULL : fdopen(descriptor, "rb");
     struct stat status;
     if (!file->stream || fstat(fileno(file->stream), &status))
         return fail_with_errno(file, "open");

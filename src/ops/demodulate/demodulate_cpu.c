@@ -10,7 +10,7 @@
 
 /* Workers spin for milliseconds after a job. For a shorter cycle than this, a camera would keep
  * whole cores busy to gain microseconds. */
-#define SHORTEST_THREADED 200e3
+#define SHORTEST_THREADED 100e3
 
 #define CHUNK_BYTES (LK_CYCLE_CHUNK * (int64_t)sizeof(float))
 
