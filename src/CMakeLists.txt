@@ -33,6 +33,11 @@ add_library(lumik_internal STATIC
   ops/filter/filter.c
   ops/filter/separate.c
   ops/filter/summed_area.c
+  ops/match/match.c
+  ops/match/match_cpu.c
+  ops/match/matcher.c
+  ops/match/shares.c
+  ops/match/templates.c
   ops/morphology/ball.c
   ops/morphology/chords.c
   ops/morphology/flat_cpu.c
@@ -106,6 +111,7 @@ instantiate(ops/render/draw_tmpl.c 0)
 instantiate(ops/render/sort_tmpl.c 0)
 instantiate(ops/demodulate/polar_tmpl.c 0)
 instantiate(ops/demodulate/chunk_tmpl.c 0)
+instantiate(ops/match/share_tmpl.c 16 64)
 
 if(LUMIK_HAVE_CUDA)
   target_sources(lumik_internal PRIVATE
@@ -115,6 +121,8 @@ if(LUMIK_HAVE_CUDA)
     ops/demodulate/demodulate.cu
     ops/demodulate/demodulate_cuda.c
     ops/driver/copy_cuda.c
+    ops/match/match.cu
+    ops/match/match_cuda.c
     ops/morphology/flat.cu
     ops/morphology/flat_bytes.cu
     ops/morphology/flat_columns.cu

@@ -36,6 +36,7 @@ typedef struct call {
     /* What values point to, for each parameter. */
     union {
         double reals[LUMIK_MAX_RANK];
+        lk_bytes bytes;
         int64_t choices[LK_MAX_CHOICES + 1];
     } storage[LK_MAX_PARAMETERS];
 } call;

@@ -104,10 +104,11 @@ static array *take_array(call *self, PyObject *object, const char *name, array_r
     return borrow(self, taken, object, name, role) ? taken : NULL;
 }
 
-static bool take_items(call *self, PyObject *items, const char *name, array_role role,
+static bool take_items(call *self, PyObject *items, const lk_parameter *parameter, array_role role,
                        planes *list) {
+    const char *name = parameter->name;
     const Py_ssize_t count = PyTuple_Size(items);
-    if (count == 1 && role == ARRAY_IMAGE) { /* the library would take it for a stack */
+    if (count == 1 && parameter->lowest > 1) { /* the library would take it for a stack */
         PyErr_Format(PyExc_ValueError, "%s is a list of one array; pass a stack as it is", name);
         return false;
     }
@@ -120,25 +121,27 @@ static bool take_items(call *self, PyObject *items, const char *name, array_role
     }
     list->views = (lk_views){views, count};
     for (Py_ssize_t i = 0; i < count; i++) {
-        if (!borrow(self, &list->arrays[i], PyTuple_GetItem(items, i), name, role))
+        PyObject *item = PyTuple_GetItem(items, i);
+        if ((item != Py_None || parameter->required) &&
+            !borrow(self, &list->arrays[i], item, name, role))
             return false;
         views[i] = list->arrays[i].view;
     }
     return true;
 }
 
-static bool take_planes(call *self, PyObject *object, const char *name, array_role role,
-                        lk_value *value) {
+static bool take_planes(call *self, PyObject *object, const lk_parameter *parameter,
+                        array_role role, lk_value *value) {
     planes *list = &self->lists[self->list_count++];
     *list = (planes){0};
     value->views = &list->views;
     if (!PyList_Check(object) && !PyTuple_Check(object)) {
-        const array *stack = take_array(self, object, name, role);
+        const array *stack = take_array(self, object, parameter->name, role);
         list->views = (lk_views){stack ? &stack->view : NULL, 1};
         return stack != NULL;
     }
     PyObject *items = PySequence_Tuple(object);
-    const bool taken = items && take_items(self, items, name, role, list);
+    const bool taken = items && take_items(self, items, parameter, role, list);
     Py_XDECREF(items);
     return taken;
 }
@@ -253,9 +256,14 @@ bool take_parameter(call *self, int index, PyObject *object) {
         value->integers = self->storage[index].choices;
         return take_choices(self, object, parameter, self->storage[index].choices);
     case LK_PLANES:
-        return take_planes(self, object, name, ARRAY_IMAGE, value);
+        return take_planes(self, object, parameter, parameter->required ? ARRAY_IMAGE : ARRAY_SMALL,
+                           value);
     case LK_OUTPUT_PLANES:
-        return take_planes(self, object, name, ARRAY_OUTPUT, value);
+        return take_planes(self, object, parameter, ARRAY_OUTPUT, value);
+    case LK_BYTES:
+        self->storage[index].bytes = (lk_bytes){PyBytes_AsString(object), PyBytes_Size(object)};
+        value->bytes = &self->storage[index].bytes;
+        return value->bytes->data != NULL;
     case LK_PREPARED:
         value->prepared = PyCapsule_GetPointer(object, parameter->object_type->name);
         return value->prepared != NULL;
@@ -281,6 +289,7 @@ bool take_parameter(call *self, int index, PyObject *object) {
     case LK_LIKE:
         taken = take_array(self, object, name, ARRAY_IMAGE);
         break;
+    case LK_ANY_OUTPUT:
     case LK_CANVAS:
         taken = self->output = take_array(self, object, name, ARRAY_OUTPUT);
         break;

@@ -18,6 +18,7 @@
 #include "context.h"
 #include "demodulate.h"
 #include "filter.h"
+#include "match.h"
 #include "memory.h"
 #include "morphology.h"
 #include "queue.h"

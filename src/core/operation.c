@@ -81,11 +81,13 @@ static lumik_status check_planes(lumik_context *context, const lk_parameter *par
     const char *name = parameter->name;
     if (planes->count < 0 || (double)planes->count > parameter->highest)
         return LK_FAIL(context, LUMIK_ERROR_ARGUMENT,
-                       "%s has %" PRId64 " images, but may have at most %g", name, planes->count,
+                       "%s has %" PRId64 " images, but may have at most %.0f", name, planes->count,
                        parameter->highest);
     if (planes->count && !planes->list)
         return LK_FAIL(context, LUMIK_ERROR_ARGUMENT, "%s is required", name);
     for (int64_t i = 0; i < planes->count; i++) {
+        if (!parameter->required && !planes->list[i].rank)
+            continue;
         LK_TRY(lk_check_view(context, name, &planes->list[i]));
         if (parameter->kind == LK_OUTPUT_PLANES)
             LK_TRY(lk_check_writable(context, name, &planes->list[i]));
@@ -211,6 +213,10 @@ static lumik_status check_value(lumik_context *context, const lk_parameter *para
     case LK_NATURAL:
     case LK_SIGN:
         return check_integer(context, parameter, value.integer);
+    case LK_ANY_OUTPUT:
+        LK_TRY(lk_check_view(context, name, value.view));
+        return lk_check_writable(context, name, value.view);
+    case LK_BYTES:
     case LK_PREPARED:
     case LK_NEW_PREPARED:
         break;
@@ -261,12 +267,17 @@ lumik_status lk_call(lumik_context *context, const lk_operation *operation,
 }
 
 /* Fields that an older caller lacks stay zero. Those of a newer caller must be zero. */
-static lumik_status read_options(lumik_context *context, const char *options, lk_value *values,
-                                 int count) {
+lumik_status lk_read_options(lumik_context *context, const lk_operation *operation,
+                             const void *given, lk_value *values) {
+    LK_TRY(lk_begin(context));
+    const char *options = given;
+    if (!options)
+        return LUMIK_OK;
+    const int count = operation->option_count;
     LK_TRY(check_struct(context, "options", options));
     const int64_t size = struct_size(options);
     const int64_t known = lk_min(size, 8 + 8 * (int64_t)count);
-    memcpy(values, options + 8, (size_t)known - 8);
+    memcpy(values + operation->parameter_count - count, options + 8, (size_t)known - 8);
     for (int64_t byte = known; byte < size; byte++)
         if (options[byte])
             return LK_FAIL(context, LUMIK_ERROR_ARGUMENT,
@@ -277,11 +288,9 @@ static lumik_status read_options(lumik_context *context, const char *options, lk
 
 lumik_status lk_call_with_options(lumik_context *context, const lk_operation *operation,
                                   const lk_value *arguments, const void *options) {
-    LK_TRY(lk_begin(context));
     const int argument_count = operation->parameter_count - operation->option_count;
     lk_value values[LK_MAX_PARAMETERS] = {{0}};
     memcpy(values, arguments, (size_t)argument_count * sizeof(*values));
-    if (options)
-        LK_TRY(read_options(context, options, values + argument_count, operation->option_count));
+    LK_TRY(lk_read_options(context, operation, options, values));
     return lk_call(context, operation, values);
 }

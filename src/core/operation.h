@@ -25,26 +25,34 @@ typedef enum lk_kind {
     LK_COLUMN,    /* view: a list of f32 or f64. Front ends make one of a lone number. */
     LK_CANVAS,    /* view: an f32 output whose shape is the caller's choice */
     LK_PER_CANVAS_AXIS, /* reals: one for each axis of the LK_CANVAS, which comes before it */
-    LK_PLANES,          /* views: images, each apart or as one stack */
-    LK_OUTPUT_PLANES,   /* views: the same, to write */
-    LK_MAP,             /* view: a value for each pixel. Front ends make one of a lone number. */
-    LK_LIKE,            /* view: only its type, shape and memory count */
-    LK_REAL,            /* real */
-    LK_POSITIVE,     /* real: above 0. Front ends pass a 0 that was given as -0, to be refused. */
-    LK_CHOICE,       /* integer: 1 + an index into `choices` */
-    LK_CHOICES,      /* integers: different choices, then 0 */
-    LK_NATURAL,      /* integer: from 1 to `highest` */
-    LK_SIGN,         /* integer: 1 or -1 */
-    LK_SWITCH,       /* integer: 0 or 1 */
-    LK_RESULTS,      /* results: a struct to fill, which starts with its size */
-    LK_PREPARED,     /* prepared: an object that another operation made */
-    LK_NEW_PREPARED, /* made: where to leave such an object */
+    LK_ANY_OUTPUT,      /* view: to write; the operation knows its shape and type */
+    LK_PLANES, /* views: `lowest` to `highest` images, each apart or as one stack. Unless they are
+                  required, one of rank 0 stands for none. */
+    LK_OUTPUT_PLANES, /* views: the same, to write */
+    LK_MAP,           /* view: a value for each pixel. Front ends make one of a lone number. */
+    LK_LIKE,          /* view: only its type, shape and memory count */
+    LK_REAL,          /* real */
+    LK_POSITIVE,      /* real: above 0. Front ends pass a 0 that was given as -0, to be refused. */
+    LK_CHOICE,        /* integer: 1 + an index into `choices` */
+    LK_CHOICES,       /* integers: different choices, then 0 */
+    LK_NATURAL,       /* integer: from 1 to `highest` */
+    LK_SIGN,          /* integer: 1 or -1 */
+    LK_SWITCH,        /* integer: 0 or 1 */
+    LK_RESULTS,       /* results: a struct to fill, which starts with its size */
+    LK_BYTES,         /* bytes: an array of structs in host memory */
+    LK_PREPARED,      /* prepared: an object that another operation made */
+    LK_NEW_PREPARED,  /* made: where to leave such an object */
 } lk_kind;
 
 typedef struct lk_views {
     const lumik_view *list;
     int64_t count;
 } lk_views;
+
+typedef struct lk_bytes {
+    const void *data;
+    int64_t size;
+} lk_bytes;
 
 /* A kind of prepared object, as front ends need to know it. */
 typedef struct lk_object_type {
@@ -56,6 +64,7 @@ typedef struct lk_object_type {
 typedef union lk_value {
     const lumik_view *view;
     const lk_views *views;
+    const lk_bytes *bytes;
     const double *reals;
     const int64_t *integers;
     void *results;
@@ -101,7 +110,11 @@ extern const char *const lk_device_names[];
 /* Checks `values`, one for each parameter, and runs the operation. */
 lumik_status lk_call(lumik_context *context, const lk_operation *operation, const lk_value *values);
 
-/* The same for a typed C function, which gives its arguments and its options struct apart. */
+/* Copies an options struct, which may be NULL, to its place in `values`, which start as zeros. */
+lumik_status lk_read_options(lumik_context *context, const lk_operation *operation,
+                             const void *options, lk_value *values);
+
+/* Both of these, for a typed C function, which gives its arguments and its options struct apart. */
 lumik_status lk_call_with_options(lumik_context *context, const lk_operation *operation,
                                   const lk_value *arguments, const void *options);
 

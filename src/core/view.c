@@ -81,6 +81,15 @@ lumik_status lk_check_shape(lumik_context *context, const char *name, const lumi
     return LUMIK_OK;
 }
 
+lumik_view lk_image_of_stack(const lumik_view *stack, int64_t index) {
+    lumik_view image = *stack;
+    image.data = stack->data ? (char *)stack->data + index * stack->strides[0] : NULL;
+    image.rank--;
+    memcpy(image.shape, stack->shape + 1, sizeof(image.shape) - sizeof(image.shape[0]));
+    memcpy(image.strides, stack->strides + 1, sizeof(image.strides) - sizeof(image.strides[0]));
+    return image;
+}
+
 bool lk_is_aligned(const lumik_view *view) {
     uint64_t low_bits = (uintptr_t)view->data;
     for (int axis = 0; axis < view->rank; axis++)

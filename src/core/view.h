@@ -25,6 +25,9 @@ lumik_status lk_check_same_shape(lumik_context *context, const char *name, const
 
 int64_t lk_pixel_count(const lumik_view *view);
 
+/* At this index of its first axis. */
+lumik_view lk_image_of_stack(const lumik_view *stack, int64_t index);
+
 /* Whether every pixel's address is a multiple of its size. */
 bool lk_is_aligned(const lumik_view *view);
 

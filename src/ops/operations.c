@@ -2,6 +2,7 @@
 
 #include "ops/demodulate/demodulate.h"
 #include "ops/filter/filter.h"
+#include "ops/match/match.h"
 #include "ops/morphology/morphology.h"
 #include "ops/queue/queue.h"
 #include "ops/render/render.h"
@@ -27,5 +28,8 @@ const lk_operation *const lk_methods[] = {
     &lk_demodulator_create,
     &lk_demodulator_run,
     &lk_queue_create,
+    &lk_matcher_create,
+    &lk_matcher_run,
+    &lk_matcher_move,
     NULL,
 };

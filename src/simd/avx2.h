@@ -73,6 +73,26 @@ LK_ALWAYS_INLINE lk_vf32 lk_join_f64(const lk_vf64 *from) {
     return _mm256_set_m128(_mm256_cvtpd_ps(from[1]), _mm256_cvtpd_ps(from[0]));
 }
 
+LK_ALWAYS_INLINE lk_vi16 lk_widen_u8_to_16(const uint8_t *from) {
+    return (lk_vi16)_mm256_cvtepu8_epi16(_mm_loadu_si128((const void *)from));
+}
+
+LK_ALWAYS_INLINE lk_vi16 lk_magnitude_i16(lk_vi16 a) {
+    return (lk_vi16)_mm256_abs_epi16((__m256i)a);
+}
+
+LK_ALWAYS_INLINE lk_vi32 lk_dot_pairs(lk_vi16 a, lk_vi16 b) {
+    return (lk_vi32)_mm256_madd_epi16((__m256i)a, (__m256i)b);
+}
+
+LK_ALWAYS_INLINE lk_vi32 lk_add_pairs_i32(lk_vi32 a, lk_vi32 b) {
+    return (lk_vi32)_mm256_permute4x64_epi64(_mm256_hadd_epi32((__m256i)a, (__m256i)b), 0xd8);
+}
+
+LK_ALWAYS_INLINE lk_vf64 lk_add_pairs_f64(lk_vf64 a, lk_vf64 b) {
+    return _mm256_permute4x64_pd(_mm256_hadd_pd(a, b), 0xd8);
+}
+
 LK_ALWAYS_INLINE lk_vf32 lk_repeat_quad(const float *from) {
     return _mm256_broadcast_ps((const __m128 *)from);
 }

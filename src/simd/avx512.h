@@ -74,6 +74,30 @@ LK_ALWAYS_INLINE lk_vf32 lk_join_f64(const lk_vf64 *from) {
                               _mm512_cvtpd_ps(from[1]), 1);
 }
 
+LK_ALWAYS_INLINE lk_vi16 lk_widen_u8_to_16(const uint8_t *from) {
+    return (lk_vi16)_mm512_cvtepu8_epi16(_mm256_loadu_si256((const void *)from));
+}
+
+LK_ALWAYS_INLINE lk_vi16 lk_magnitude_i16(lk_vi16 a) {
+    return (lk_vi16)_mm512_abs_epi16((__m512i)a);
+}
+
+LK_ALWAYS_INLINE lk_vi32 lk_dot_pairs(lk_vi16 a, lk_vi16 b) {
+    return (lk_vi32)_mm512_madd_epi16((__m512i)a, (__m512i)b);
+}
+
+LK_ALWAYS_INLINE lk_vi32 lk_add_pairs_i32(lk_vi32 a, lk_vi32 b) {
+    const lk_vi32 even = {0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30};
+    return (lk_vi32)_mm512_permutex2var_epi32((__m512i)a, (__m512i)even, (__m512i)b) +
+           (lk_vi32)_mm512_permutex2var_epi32((__m512i)a, (__m512i)(even + 1), (__m512i)b);
+}
+
+LK_ALWAYS_INLINE lk_vf64 lk_add_pairs_f64(lk_vf64 a, lk_vf64 b) {
+    const lk_vi64 even = {0, 2, 4, 6, 8, 10, 12, 14};
+    return _mm512_permutex2var_pd(a, (__m512i)even, b) +
+           _mm512_permutex2var_pd(a, (__m512i)(even + 1), b);
+}
+
 LK_ALWAYS_INLINE lk_vf32 lk_repeat_quad(const float *from) {
     return _mm512_broadcast_f32x4(_mm_loadu_ps(from));
 }

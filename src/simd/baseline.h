@@ -2,6 +2,10 @@
 #ifndef LK_SIMD_BASELINE_H
 #define LK_SIMD_BASELINE_H
 
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
 #define LK_REGISTERS 16
 #define LK_IN_REGISTER(v) ((void)0)
 
@@ -69,6 +73,31 @@ LK_ALWAYS_INLINE void lk_split_i32(lk_vf64 *to, lk_vi32 from) {
 
 LK_ALWAYS_INLINE lk_vf32 lk_join_f64(const lk_vf64 *from) {
     return (lk_vf32){(float)from[0][0], (float)from[0][1], (float)from[1][0], (float)from[1][1]};
+}
+
+LK_ALWAYS_INLINE lk_vi16 lk_widen_u8_to_16(const uint8_t *from) {
+    return (lk_vi16){from[0], from[1], from[2], from[3], from[4], from[5], from[6], from[7]};
+}
+
+LK_ALWAYS_INLINE lk_vi16 lk_magnitude_i16(lk_vi16 a) {
+    return (a ^ (a >> 15)) - (a >> 15);
+}
+
+LK_ALWAYS_INLINE lk_vi32 lk_dot_pairs(lk_vi16 a, lk_vi16 b) {
+#ifdef __SSE2__
+    return (lk_vi32)_mm_madd_epi16((__m128i)a, (__m128i)b);
+#else
+    return (lk_vi32){a[0] * b[0] + a[1] * b[1], a[2] * b[2] + a[3] * b[3],
+                     a[4] * b[4] + a[5] * b[5], a[6] * b[6] + a[7] * b[7]};
+#endif
+}
+
+LK_ALWAYS_INLINE lk_vi32 lk_add_pairs_i32(lk_vi32 a, lk_vi32 b) {
+    return (lk_vi32){a[0], a[2], b[0], b[2]} + (lk_vi32){a[1], a[3], b[1], b[3]};
+}
+
+LK_ALWAYS_INLINE lk_vf64 lk_add_pairs_f64(lk_vf64 a, lk_vf64 b) {
+    return (lk_vf64){a[0] + a[1], b[0] + b[1]};
 }
 
 LK_ALWAYS_INLINE lk_vf32 lk_repeat_quad(const float *from) {

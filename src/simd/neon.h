@@ -75,6 +75,27 @@ LK_ALWAYS_INLINE lk_vf32 lk_join_f64(const lk_vf64 *from) {
     return (lk_vf32)vcvt_high_f32_f64(vcvt_f32_f64((float64x2_t)from[0]), (float64x2_t)from[1]);
 }
 
+LK_ALWAYS_INLINE lk_vi16 lk_widen_u8_to_16(const uint8_t *from) {
+    return (lk_vi16)vmovl_u8(vld1_u8(from));
+}
+
+LK_ALWAYS_INLINE lk_vi16 lk_magnitude_i16(lk_vi16 a) {
+    return (lk_vi16)vabsq_s16((int16x8_t)a);
+}
+
+LK_ALWAYS_INLINE lk_vi32 lk_dot_pairs(lk_vi16 a, lk_vi16 b) {
+    return (lk_vi32)vpaddq_s32(vmull_s16(vget_low_s16((int16x8_t)a), vget_low_s16((int16x8_t)b)),
+                               vmull_high_s16((int16x8_t)a, (int16x8_t)b));
+}
+
+LK_ALWAYS_INLINE lk_vi32 lk_add_pairs_i32(lk_vi32 a, lk_vi32 b) {
+    return (lk_vi32)vpaddq_s32((int32x4_t)a, (int32x4_t)b);
+}
+
+LK_ALWAYS_INLINE lk_vf64 lk_add_pairs_f64(lk_vf64 a, lk_vf64 b) {
+    return (lk_vf64)vpaddq_f64((float64x2_t)a, (float64x2_t)b);
+}
+
 LK_ALWAYS_INLINE lk_vf32 lk_repeat_quad(const float *from) {
     return (lk_vf32)vld1q_f32(from);
 }

@@ -12,6 +12,10 @@
  *   lk_at_least                 those lanes of an lk_mask, such as LK_ALL_LANES, where a >= b
  *   lk_not_at_least             its other lanes
  *   lk_add_if                   a + b in the lanes of an lk_mask, and a in the others
+ *   lk_widen_u8_to_16           as many bytes from memory as a vector has 16-bit lanes
+ *   lk_magnitude_i16            the absolute value
+ *   lk_dot_pairs                the products of 16-bit lanes, added in pairs
+ *   lk_add_pairs_i32, _f64      the sums of adjacent lanes of a, then those of b
  *   lk_repeat_quad              four floats from memory, in every quad
  *   lk_spread_to_quads          a float from memory for each quad, in all four of its lanes
  *   lk_transpose_quads          a square of quads, with a vector a row

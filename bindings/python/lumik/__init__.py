@@ -16,6 +16,8 @@ from ._demodulation import Averages, Demodulation
 from ._devices import Cpu, Gpu, devices, pinned_empty
 from ._filter import convolve, correlate, gaussian, mean
 from ._footprints import ball, disk
+from ._match import Matcher
+from ._matches import Matches, MatchStatus
 from ._morphology import (
     black_tophat,
     closing,
@@ -27,7 +29,7 @@ from ._morphology import (
 )
 from ._queue import Frame, FrameQueue, QueueClosed, QueueCounters
 from ._render import RenderCounts, render
-from ._types import Border, Convention, Device, Model, MorphologyBorder, Overflow, Quantity
+from ._types import Border, Convention, Device, Metric, Model, MorphologyBorder, Overflow, Quantity
 
 __version__: str = _core.version
 
@@ -42,6 +44,10 @@ __all__ = [
     "Frame",
     "FrameQueue",
     "Gpu",
+    "MatchStatus",
+    "Matcher",
+    "Matches",
+    "Metric",
     "Model",
     "MorphologyBorder",
     "Overflow",

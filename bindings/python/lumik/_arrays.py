@@ -17,8 +17,11 @@ class NumPy:
     def empty_like(self, array: Any, dtype: Any) -> Any:
         return np.empty(array.shape, array.dtype if dtype is None else dtype)
 
-    def empty_floats(self, beside: Any, shape: tuple[int, ...]) -> Any:
-        return np.empty(shape, np.float32)
+    def empty(self, beside: Any, shape: tuple[int, ...], dtype: str) -> Any:
+        return np.empty(shape, dtype)
+
+    def as_doubles(self, words: Any) -> Any:
+        return words.view(np.float64)
 
     def to_numpy(self, array: Any) -> Any:
         return array
@@ -44,9 +47,12 @@ class CuPy:
         with array.device:
             return self._cupy.empty(array.shape, array.dtype if dtype is None else dtype)
 
-    def empty_floats(self, beside: Any, shape: tuple[int, ...]) -> Any:
+    def empty(self, beside: Any, shape: tuple[int, ...], dtype: str) -> Any:
         with beside.device:
-            return self._cupy.empty(shape, np.float32)
+            return self._cupy.empty(shape, dtype)
+
+    def as_doubles(self, words: Any) -> Any:
+        return words.view(np.float64)
 
     def to_numpy(self, array: Any) -> Any:
         return array.get()
@@ -80,8 +86,11 @@ class Torch:
             dtype = getattr(self._torch, name, None) or refuse_type(name, "dtype")
         return array.new_empty(array.shape, dtype=dtype)
 
-    def empty_floats(self, beside: Any, shape: tuple[int, ...]) -> Any:
-        return beside.new_empty(shape, dtype=self._torch.float32)
+    def empty(self, beside: Any, shape: tuple[int, ...], dtype: str) -> Any:
+        return beside.new_empty(shape, dtype=getattr(self._torch, dtype))
+
+    def as_doubles(self, words: Any) -> Any:
+        return words.view(self._torch.float64)
 
     def to_numpy(self, array: Any) -> Any:
         # NumPy lacks some of the narrow float types.

@@ -27,7 +27,7 @@ def new_images(frames: Any, count: int) -> Any:
         return ()  # for the library to refuse
     like = frames if stacked else frames[0]
     library = LIBRARIES[type(like)] or refuse(like, "frames")
-    return library.empty_floats(like, (count, *like.shape[stacked:]))
+    return library.empty(like, (count, *like.shape[stacked:]), "float32")
 
 
 def demodulate(

@@ -90,7 +90,7 @@ def render(
     image = add_to if out is None else out
     sides = DEFAULT_SHAPE if shape is None else checked_shape(shape)
     if image is None:
-        image = (LIBRARIES[type(x)] or NUMPY).empty_floats(x, sides)
+        image = (LIBRARIES[type(x)] or NUMPY).empty(x, sides, "float32")
     elif shape is not None and sides != getattr(image, "shape", sides):
         raise ValueError(f"shape is {sides}, but the image given has shape {tuple(image.shape)}")
 

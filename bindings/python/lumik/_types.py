@@ -43,3 +43,4 @@ Quantity: TypeAlias = Literal[
 ]
 Convention: TypeAlias = Literal["cosine", "four-bucket"]
 Overflow: TypeAlias = Literal["block", "drop-newest", "drop-oldest"]
+Metric: TypeAlias = Literal["zncc", "cc", "ssd", "sad"]

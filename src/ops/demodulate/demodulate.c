@@ -20,7 +20,7 @@ static const lk_object_type demodulator_type = {"demodulator", destroy_demodulat
 
 /* clang-format off */
 #define IMAGES_AND_AVERAGES                                                                        \
-    {"frames", LK_PLANES, .required = true, .highest = LUMIK_MAX_CYCLE},                           \
+    {"frames", LK_PLANES, .required = true, .lowest = 3, .highest = LUMIK_MAX_CYCLE},                           \
     {"out", LK_OUTPUT_PLANES, .required = true, .highest = LK_QUANTITIES},                         \
     {"averages", LK_RESULTS, .required = false}
 

@@ -28,15 +28,6 @@ static lumik_status list_outputs(lumik_context *context, const lumik_demodulate_
     return LUMIK_OK;
 }
 
-static lumik_status read_numbers(lumik_context *context, const char *name, const lumik_view *view,
-                                 double *numbers) {
-    lk_plane plane;
-    LK_TRY(lk_host_plane(context, name, view, &plane));
-    lk_convert_row(&lk_converters_baseline, lk_packed_row(numbers, LUMIK_F64),
-                   lk_plane_row(&plane, 0, 0), plane.width);
-    return LUMIK_OK;
-}
-
 /* A map of one pixel goes to its place in `constants`, and any other to the method. */
 static lumik_status take_maps(lumik_context *context, const lumik_demodulate_options *options,
                               lk_method *method, double constants[LK_MAPS]) {
@@ -51,7 +42,7 @@ static lumik_status take_maps(lumik_context *context, const lumik_demodulate_opt
             method->maps[map] = *maps[map];
             continue;
         }
-        LK_TRY(read_numbers(context, name, maps[map], &constants[map]));
+        LK_TRY(lk_read_numbers(context, name, maps[map], &constants[map]));
         if (!(fabs(constants[map]) <= FLT_MAX))
             return LK_FAIL(context, LUMIK_ERROR_ARGUMENT, "%s is %g, but must be finite as an f32",
                            name, constants[map]);
@@ -123,7 +114,7 @@ static lumik_status fit_steps(lumik_context *context, const lumik_view *steps, i
                               lk_method *method) {
     double *angles;
     LK_SCRATCH(context, angles, method->steps);
-    LK_TRY(read_numbers(context, "steps", steps, angles));
+    LK_TRY(lk_read_numbers(context, "steps", steps, angles));
     for (int64_t k = 0; k < method->steps; k++)
         if (!isfinite(angles[k]))
             return LK_FAIL(context, LUMIK_ERROR_ARGUMENT, "steps has %g, but must be finite",

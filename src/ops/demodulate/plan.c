@@ -9,21 +9,12 @@
 
 #define FEWEST_FRAMES 3
 
-static lumik_view image_of_stack(const lumik_view *stack, int64_t index) {
-    lumik_view image = *stack;
-    image.data = stack->data ? (char *)stack->data + index * stack->strides[0] : NULL;
-    image.rank--;
-    memcpy(image.shape, stack->shape + 1, sizeof(image.shape) - sizeof(image.shape[0]));
-    memcpy(image.strides, stack->strides + 1, sizeof(image.strides) - sizeof(image.strides[0]));
-    return image;
-}
-
 lumik_status lk_measure_cycle(lumik_context *context, const lk_views *frames, lk_method *method) {
     const lumik_view *first = frames->list;
     const bool stacked = frames->count == 1;
     method->steps = stacked ? first->shape[0] : frames->count;
     if (frames->count)
-        method->frame = stacked ? image_of_stack(first, 0) : *first;
+        method->frame = stacked ? lk_image_of_stack(first, 0) : *first;
     if (method->frame.rank > 2)
         return LK_FAIL(context, LUMIK_ERROR_ARGUMENT,
                        "a frame has shape %s, but may have at most 2 axes",
@@ -107,7 +98,7 @@ static lumik_status check_apart(lumik_context *context, const lk_demand *demand,
 static void cut_planes(lumik_context *context, const lk_method *method, const lumik_view *view,
                        lk_stack *planes) {
     const bool stacked = view->rank > method->frame.rank;
-    lumik_view image = stacked ? image_of_stack(view, 0) : *view;
+    lumik_view image = stacked ? lk_image_of_stack(view, 0) : *view;
     if (!image.rank)
         image.rank = image.shape[0] = 1;
     if (context->last_device == LUMIK_DEVICE_CUDA)

@@ -66,3 +66,12 @@ lumik_status lk_host_plane(lumik_context *context, const char *name, const lumik
     *plane = lk_plane_of(&stack, 0);
     return LUMIK_OK;
 }
+
+lumik_status lk_read_numbers(lumik_context *context, const char *name, const lumik_view *view,
+                             double *numbers) {
+    lk_plane plane;
+    LK_TRY(lk_host_plane(context, name, view, &plane));
+    lk_convert_row(&lk_converters_baseline, lk_packed_row(numbers, LUMIK_F64),
+                   lk_plane_row(&plane, 0, 0), plane.width);
+    return LUMIK_OK;
+}

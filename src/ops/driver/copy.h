@@ -9,4 +9,8 @@
 lumik_status lk_host_plane(lumik_context *context, const char *name, const lumik_view *view,
                            lk_plane *plane);
 
+/* The one row of such a view, as doubles. */
+lumik_status lk_read_numbers(lumik_context *context, const char *name, const lumik_view *view,
+                             double *numbers);
+
 #endif
