@@ -112,6 +112,11 @@ instantiate(ops/render/sort_tmpl.c 0)
 instantiate(ops/demodulate/polar_tmpl.c 0)
 instantiate(ops/demodulate/chunk_tmpl.c 0)
 instantiate(ops/match/share_tmpl.c 16 64)
+if(avx512 IN_LIST isas)
+  set(isas avx512)
+  list(APPEND avx512_flags -mavx512vnni)
+  instantiate(ops/match/share_tmpl.c 8)
+endif()
 
 if(LUMIK_HAVE_CUDA)
   target_sources(lumik_internal PRIVATE

@@ -44,6 +44,10 @@ bool lk_streaming_pays(int64_t bytes) {
            !__builtin_cpu_is("cascadelake") && !__builtin_cpu_is("cooperlake");
 }
 
+bool lk_has_vnni(void) {
+    return __builtin_cpu_supports("avx512vnni");
+}
+
 /* Of AMD's cores, Zen 5 is the first with VP2INTERSECT. */
 static lk_core detect_core(void) {
     if (!__builtin_cpu_is("amd"))

@@ -17,6 +17,9 @@ const char *lk_isa_name(lk_isa isa);
 /* Whether stores that pass the caches by write this many bytes faster than plain ones. */
 bool lk_streaming_pays(int64_t bytes);
 
+/* Whether AVX-512 comes with dot products of bytes. Only on x86. */
+bool lk_has_vnni(void);
+
 /* The cores that some loops have a form of their own for. Each can do what those before it can. */
 typedef enum lk_core {
     LK_CORE_OTHER,

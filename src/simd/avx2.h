@@ -73,10 +73,6 @@ LK_ALWAYS_INLINE lk_vf32 lk_join_f64(const lk_vf64 *from) {
     return _mm256_set_m128(_mm256_cvtpd_ps(from[1]), _mm256_cvtpd_ps(from[0]));
 }
 
-LK_ALWAYS_INLINE lk_vi16 lk_widen_u8_to_16(const uint8_t *from) {
-    return (lk_vi16)_mm256_cvtepu8_epi16(_mm_loadu_si128((const void *)from));
-}
-
 LK_ALWAYS_INLINE lk_vi16 lk_magnitude_i16(lk_vi16 a) {
     return (lk_vi16)_mm256_abs_epi16((__m256i)a);
 }

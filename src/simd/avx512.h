@@ -74,10 +74,6 @@ LK_ALWAYS_INLINE lk_vf32 lk_join_f64(const lk_vf64 *from) {
                               _mm512_cvtpd_ps(from[1]), 1);
 }
 
-LK_ALWAYS_INLINE lk_vi16 lk_widen_u8_to_16(const uint8_t *from) {
-    return (lk_vi16)_mm512_cvtepu8_epi16(_mm256_loadu_si256((const void *)from));
-}
-
 LK_ALWAYS_INLINE lk_vi16 lk_magnitude_i16(lk_vi16 a) {
     return (lk_vi16)_mm512_abs_epi16((__m512i)a);
 }
@@ -135,6 +131,28 @@ LK_ALWAYS_INLINE lk_mask lk_not_at_least(lk_mask within, lk_vf32 a, lk_vf32 b) {
 LK_ALWAYS_INLINE lk_vf32 lk_add_if(lk_mask mask, lk_vf32 a, lk_vf32 b) {
     return _mm512_mask_add_ps(a, mask, a, b);
 }
+
+#ifdef __AVX512VNNI__
+/* Adds to each lane the four products of its unsigned bytes in a and its signed bytes in b. GCC 12
+ * would copy the sum before and after the intrinsic. */
+LK_ALWAYS_INLINE lk_vi32 lk_add_dot_quads(lk_vi32 sums, lk_vi32 a, lk_vi32 b) {
+    __asm__("vpdpbusd %2, %1, %0" : "+v"(sums) : "v"(a), "v"(b));
+    return sums;
+}
+
+/* Lane i has byte i of each. */
+LK_ALWAYS_INLINE lk_vi32 lk_interleave_bytes(const void *a, const void *b, const void *c,
+                                             const void *d) {
+    const lk_vi32 quads = {0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15};
+    const __m128i bytes = _mm_setr_epi8(0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15);
+    __m512i rows = _mm512_castsi128_si512(_mm_loadu_si128(a));
+    rows = _mm512_inserti32x4(rows, _mm_loadu_si128(b), 1);
+    rows = _mm512_inserti32x4(rows, _mm_loadu_si128(c), 2);
+    rows = _mm512_inserti32x4(rows, _mm_loadu_si128(d), 3);
+    return (lk_vi32)_mm512_shuffle_epi8(_mm512_permutexvar_epi32((__m512i)quads, rows),
+                                        _mm512_broadcast_i32x4(bytes));
+}
+#endif
 
 #define LK_CAN_SLIDE 1
 

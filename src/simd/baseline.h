@@ -75,10 +75,6 @@ LK_ALWAYS_INLINE lk_vf32 lk_join_f64(const lk_vf64 *from) {
     return (lk_vf32){(float)from[0][0], (float)from[0][1], (float)from[1][0], (float)from[1][1]};
 }
 
-LK_ALWAYS_INLINE lk_vi16 lk_widen_u8_to_16(const uint8_t *from) {
-    return (lk_vi16){from[0], from[1], from[2], from[3], from[4], from[5], from[6], from[7]};
-}
-
 LK_ALWAYS_INLINE lk_vi16 lk_magnitude_i16(lk_vi16 a) {
     return (a ^ (a >> 15)) - (a >> 15);
 }

@@ -75,10 +75,6 @@ LK_ALWAYS_INLINE lk_vf32 lk_join_f64(const lk_vf64 *from) {
     return (lk_vf32)vcvt_high_f32_f64(vcvt_f32_f64((float64x2_t)from[0]), (float64x2_t)from[1]);
 }
 
-LK_ALWAYS_INLINE lk_vi16 lk_widen_u8_to_16(const uint8_t *from) {
-    return (lk_vi16)vmovl_u8(vld1_u8(from));
-}
-
 LK_ALWAYS_INLINE lk_vi16 lk_magnitude_i16(lk_vi16 a) {
     return (lk_vi16)vabsq_s16((int16x8_t)a);
 }

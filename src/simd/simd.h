@@ -12,7 +12,6 @@
  *   lk_at_least                 those lanes of an lk_mask, such as LK_ALL_LANES, where a >= b
  *   lk_not_at_least             its other lanes
  *   lk_add_if                   a + b in the lanes of an lk_mask, and a in the others
- *   lk_widen_u8_to_16           as many bytes from memory as a vector has 16-bit lanes
  *   lk_magnitude_i16            the absolute value
  *   lk_dot_pairs                the products of 16-bit lanes, added in pairs
  *   lk_add_pairs_i32, _f64      the sums of adjacent lanes of a, then those of b

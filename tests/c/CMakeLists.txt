@@ -18,6 +18,7 @@ add_executable(lumik_tests
   reference/compare.c
   reference/demodulate.c
   reference/linear.c
+  reference/match.c
   reference/morphology.c
   reference/render.c
   reference/window.c
@@ -29,6 +30,7 @@ add_executable(lumik_tests
   test_known_values.c
   test_large_images.c
   test_large_kernels.c
+  test_match.c
   test_memory.c
   test_process.c
   test_queue.c

@@ -18,5 +18,6 @@ extern const Test render_call_tests[];
 extern const Test demodulate_tests[];
 extern const Test demodulate_call_tests[];
 extern const Test queue_tests[];
+extern const Test match_tests[];
 
 #endif

@@ -8,7 +8,7 @@
 #include "ops/pixels/convert.h"
 
 /* A thread's own memory, for any kernel. */
-#define LK_MATCH_MEMORY (160 << 10)
+#define LK_MATCH_MEMORY (192 << 10)
 
 typedef struct lk_share_work {
     const lk_match_rules *rules;
@@ -31,5 +31,10 @@ typedef struct lk_match_kernels {
 /* For u8 in 16-bit lanes, and for any pixels as doubles. */
 LK_DECLARE_TABLES(lk_match_kernels, lk_match_16);
 LK_DECLARE_TABLES(lk_match_kernels, lk_match_64);
+
+#ifdef __x86_64__
+/* For u8 as bytes, with VNNI. It has only products and box sums. */
+extern const lk_match_kernels lk_match_8_avx512;
+#endif
 
 #endif

@@ -1,6 +1,9 @@
-/* How share_tmpl.c holds pixels, and its arithmetic on them. With LK_BITS 16 they are u8 in 16-bit
- * lanes, which multiply in pairs into 32-bit sums. With 64 they are any pixels as doubles. Either
- * way, the sums of integers over one piece of a template are exact. */
+/* How share_tmpl.c holds pixels, and its arithmetic on them.
+ *
+ * With LK_BITS 64 a word is any pixel, as a double. With 16 or 8 it is two or four u8 pixels, which
+ * multiply and add up in one instruction. Those lie in one column: a piece of the template is
+ * folded into that many layers, so a vector is only as wide as it has words, and wastes little at
+ * the rim. In each form, the sums of integers over one piece are exact. */
 #ifndef LK_OPS_MATCH_LANES_TMPL_H
 #define LK_OPS_MATCH_LANES_TMPL_H
 
@@ -10,78 +13,110 @@
 /* What is summed over a template. The last two also take its weights, which are 0 or 1. */
 typedef enum term { PRODUCTS, SQUARED_DIFFERENCES, ABSOLUTE_DIFFERENCES } term;
 
-#if LK_BITS == 16
-
-typedef int16_t element;
-typedef int32_t subtotal;
-typedef lk_vi16 elements;
-typedef lk_vi32 subtotals;
-
-/* A piece and the frame under it stay in the first-level cache. */
+/* A piece and the frame under it should stay in the first-level cache. The area's pitch is an odd
+ * number of cache lines, which spreads a column over that cache. */
+#if LK_BITS == 64
+typedef double word;
+typedef lk_vf64 words;
+#define LAYERS 1
+#define PIECE_WIDTH 32
+#define PIECE_ROWS 32
+#define AREA_PITCH 72
+#else
+typedef int32_t word;
+typedef lk_vi32 words;
+#define LAYERS (32 / LK_BITS)
 #define PIECE_WIDTH 128
-#define PIECE_HEIGHT 48
-/* Room for a piece and a tile, in an odd number of cache lines, which spreads a column over the
- * cache. */
-#define AREA_PITCH 160
+#define PIECE_ROWS (LAYERS == 4 ? 32 : 24)
+#define AREA_PITCH 176
+#endif
 
-LK_ALWAYS_INLINE subtotals add_term(subtotals sums, elements pixels, elements values,
-                                    elements weights, term kind) {
+#define LANES ((int)(LK_VECTOR_BYTES / sizeof(word)))
+
+LK_ALWAYS_INLINE words load(const word *from) {
+    return (words)lk_load(from);
+}
+
+LK_ALWAYS_INLINE void store(word *to, words values) {
+    lk_store(to, (lk_vu8)values);
+}
+
+/* Sums of the frame's pixels, and of their squares. */
+typedef struct box {
+    words pixels, squares;
+} box;
+
+#if LK_BITS == 64
+
+#define FRAME_BIAS 0
+
+LK_ALWAYS_INLINE words add_term(words sums, words pixels, words values, words weights, term kind) {
     if (kind == PRODUCTS)
-        return sums + lk_dot_pairs(pixels, values);
-    const elements differences = (pixels - values) & -weights;
+        return lk_fma_f64(pixels, values, sums);
+    const words differences = lk_fma_f64(pixels, weights, -values);
+    return kind == SQUARED_DIFFERENCES ? lk_fma_f64(differences, differences, sums)
+                                       : sums + (words)((lk_vi64)differences & INT64_MAX);
+}
+
+LK_ALWAYS_INLINE box add_to_box(box sums, words pixels, uint32_t layers) {
+    (void)layers;
+    return (box){sums.pixels + pixels, lk_fma_f64(pixels, pixels, sums.squares)};
+}
+
+#define add_pairs lk_add_pairs_f64
+
+#elif LK_BITS == 16
+
+#define FRAME_BIAS 0
+
+LK_ALWAYS_INLINE words fold_rows(const char *const *rows, int x) {
+    return lk_widen(rows[0], x, LUMIK_U8) | lk_widen(rows[1], x, LUMIK_U8) << 16;
+}
+
+LK_ALWAYS_INLINE words add_term(words sums, words pixels, words values, words weights, term kind) {
+    if (kind == PRODUCTS)
+        return sums + lk_dot_pairs((lk_vi16)pixels, (lk_vi16)values);
+    const lk_vi16 differences = (lk_vi16)pixels - (lk_vi16)values;
+    const lk_vi16 masked = differences & -(lk_vi16)weights;
     return sums + (kind == SQUARED_DIFFERENCES
-                       ? lk_dot_pairs(differences, differences)
-                       : lk_dot_pairs(lk_magnitude_i16(pixels - values), weights));
+                       ? lk_dot_pairs(masked, masked)
+                       : lk_dot_pairs(lk_magnitude_i16(differences), (lk_vi16)weights));
 }
 
-LK_ALWAYS_INLINE subtotals add_pairs(subtotals a, subtotals b) {
-    return lk_add_pairs_i32(a, b);
+/* `layers` has the bits of those that count. */
+LK_ALWAYS_INLINE box add_to_box(box sums, words pixels, uint32_t layers) {
+    const lk_vi16 kept = (lk_vi16)(pixels & (word)layers);
+    return (box){sums.pixels + lk_dot_pairs(kept, (lk_vi16){0} + 1),
+                 sums.squares + lk_dot_pairs(kept, kept)};
 }
 
-LK_ALWAYS_INLINE subtotals load_as_sums(const element *from) {
-    return lk_widen_i16(from);
-}
-
-/* The upper half of each lane is 0. */
-LK_ALWAYS_INLINE subtotals square(subtotals pixels) {
-    return lk_dot_pairs((elements)pixels, (elements)pixels);
-}
+#define add_pairs lk_add_pairs_i32
 
 #else
 
-typedef double element;
-typedef double subtotal;
-typedef lk_vf64 elements;
-typedef lk_vf64 subtotals;
+/* One factor must be signed, so the frame is staged less this. */
+#define FRAME_BIAS 128
+#define SIGN_BITS ((word)0x80808080)
 
-#define PIECE_WIDTH 32
-#define PIECE_HEIGHT 32
-#define AREA_PITCH 72
-
-LK_ALWAYS_INLINE subtotals add_term(subtotals sums, elements pixels, elements values,
-                                    elements weights, term kind) {
-    if (kind == PRODUCTS)
-        return lk_fma_f64(pixels, values, sums);
-    const elements differences = lk_fma_f64(pixels, weights, -values);
-    return kind == SQUARED_DIFFERENCES ? lk_fma_f64(differences, differences, sums)
-                                       : sums + (elements)((lk_vi64)differences & INT64_MAX);
+LK_ALWAYS_INLINE words fold_rows(const char *const *rows, int x) {
+    return lk_interleave_bytes(rows[0] + x, rows[1] + x, rows[2] + x, rows[3] + x);
 }
 
-LK_ALWAYS_INLINE subtotals add_pairs(subtotals a, subtotals b) {
-    return lk_add_pairs_f64(a, b);
+/* Only products. */
+LK_ALWAYS_INLINE words add_term(words sums, words pixels, words values, words weights, term kind) {
+    (void)weights, (void)kind;
+    return lk_add_dot_quads(sums, values, pixels);
 }
 
-LK_ALWAYS_INLINE subtotals load_as_sums(const element *from) {
-    return (subtotals)lk_load(from);
+/* The squares still lack FRAME_BIAS times the pixels. */
+LK_ALWAYS_INLINE box add_to_box(box sums, words pixels, uint32_t layers) {
+    const words kept = (pixels ^ SIGN_BITS) & (word)layers;
+    return (box){lk_add_dot_quads(sums.pixels, kept, (words){0} + 0x01010101),
+                 lk_add_dot_quads(sums.squares, kept, pixels)};
 }
 
-LK_ALWAYS_INLINE subtotals square(subtotals pixels) {
-    return pixels * pixels;
-}
+#define add_pairs lk_add_pairs_i32
 
 #endif
-
-#define LANES ((int)(LK_VECTOR_BYTES / sizeof(element)))
-#define SUM_LANES ((int)(LK_VECTOR_BYTES / sizeof(subtotal)))
 
 #endif

@@ -7,7 +7,7 @@
 #include "ops/match/score.h"
 
 /* In pixels times positions. Smaller shares spend too much on their rims. */
-#define SMALLEST_SHARE 600e3
+#define SMALLEST_SHARE 1e6
 #define SHARES_WANTED 128
 #define FEWEST_ROWS 16
 
@@ -16,7 +16,7 @@
 typedef struct matching {
     const lumik_matcher *matcher;
     const lk_match_call *call;
-    const lk_match_kernels *kernels;
+    const lk_match_kernels *kernels, *masked_kernels;
     const lk_converters *converters;
     char *memory;
     int64_t templates_per_report;
@@ -135,7 +135,7 @@ static void run_share(const void *shared, int64_t item, lk_worker *worker) {
         work.partials = state->partials + share->first_partial +
                         (int64_t)share->band * pattern->rows * pattern->columns;
     if (lk_has_positions(work.tile))
-        job->kernels->run_share(&work);
+        (pattern->mask ? job->masked_kernels : job->kernels)->run_share(&work);
     const bool is_last = share->siblings == 1 ||
                          atomic_fetch_add((atomic_uint *)&state->finished[share->index], 1) + 1 ==
                              (unsigned)share->siblings;
@@ -174,14 +174,27 @@ lumik_status lk_prepare_match_on_cpu(lumik_context *context, lumik_matcher *matc
     return LUMIK_OK;
 }
 
+static const lk_match_kernels *kernels_for(const lumik_context *context,
+                                           const lk_match_rules *rules, bool masked) {
+    if (rules->type != LUMIK_U8)
+        return LK_PICK_TABLE(lk_match_64, context->isa);
+#ifdef __x86_64__
+    if (context->isa == LK_ISA_AVX512 && lk_has_vnni() && rules->metric != LUMIK_METRIC_SAD &&
+        (!masked || rules->metric == LUMIK_METRIC_CC))
+        return &lk_match_8_avx512;
+#endif
+    (void)masked;
+    return LK_PICK_TABLE(lk_match_16, context->isa);
+}
+
 lumik_status lk_match_on_cpu(lumik_context *context, lumik_matcher *matcher,
                              const lk_match_call *call) {
     const lk_match_state *state = &matcher->on_cpu;
     matching job = {
         .matcher = matcher,
         .call = call,
-        .kernels = matcher->rules.type == LUMIK_U8 ? LK_PICK_TABLE(lk_match_16, context->isa)
-                                                   : LK_PICK_TABLE(lk_match_64, context->isa),
+        .kernels = kernels_for(context, &matcher->rules, false),
+        .masked_kernels = kernels_for(context, &matcher->rules, true),
         .converters = LK_PICK_TABLE(lk_converters, context->isa),
         /* 0 reports after every share. */
         .templates_per_report =

@@ -1,115 +1,30 @@
 /* One share of the work, piece by piece: stages the template and the frame under it, slides the one
  * over the other, and adds up the pieces. */
-#include "core/strided.h"
+#include "ops/match/boxes_tmpl.h"
 #include "ops/match/score.h"
-#include "ops/match/slide_tmpl.h"
-#include "ops/pixels/rows.h"
-
-#define AREA_HEIGHT (PIECE_HEIGHT + LK_MATCH_TILE - 1)
+#include "ops/match/stage_tmpl.h"
 
 typedef struct workspace {
-    _Alignas(LK_LINE) element area[AREA_HEIGHT + 1][AREA_PITCH];
-    element values[PIECE_HEIGHT][PIECE_WIDTH], weights[PIECE_HEIGHT][PIECE_WIDTH];
+    staged piece;
     tile_sums main, pixels, squares;
+    column_sums column_pixels, column_squares;
     /* Of all the pieces so far, column after column. */
     lk_total totals[3][LK_MATCH_TILE * LK_MATCH_TILE];
 } workspace;
 
 _Static_assert(sizeof(workspace) <= LK_MATCH_MEMORY, "a thread's memory is too small");
 
-static const element zeros[PIECE_HEIGHT][PIECE_WIDTH];
-
-typedef struct piece {
-    const lk_share_work *work;
-    workspace *room;
-    int y, x; /* in the template */
-    slide job;
-    bool exact;
-} piece;
-
-LK_ALWAYS_INLINE void store(element *to, elements values) {
-    lk_store(to, (lk_vu8)values);
-}
-
-/* `count` is a whole number of vectors. */
-LK_ALWAYS_INLINE void convert(const piece *at, element *to, const char *from, lumik_type type,
-                              int count) {
-#if LK_BITS == 16
-    (void)at, (void)type;
-    for (int x = 0; x < count; x += LANES)
-        store(to + x, lk_widen_u8_to_16((const uint8_t *)from + x));
-#else
-    if (type != LUMIK_F32 && type != LUMIK_U16 && type != LUMIK_U8) {
-        at->work->converters->to_f64[type](to, from, count, 0);
-        return;
-    }
-    for (int x = 0; x < count; x += 2 * LANES) {
-        elements halves[2];
-        if (type == LUMIK_F32)
-            lk_split_f32(halves, (lk_vf32)lk_load((const float *)from + x));
-        else
-            lk_split_i32(halves, lk_widen(from, x, type));
-        store(to + x, halves[0]);
-        store(to + x + LANES, halves[1]);
-    }
-#endif
-}
-
-/* What convert() takes at a time, and a multiple of BOX_STEP. */
-#define STAGED_STEP (LK_BITS == 16 && LANES > 16 ? LANES : 16)
-
-static void stage_template(piece *at) {
-    const lk_template *pattern = at->work->pattern;
-    const lumik_type type = at->work->rules->type;
-    workspace *room = at->room;
-    const int count = (int)lk_round_up(at->job.width, STAGED_STEP);
-    at->job.weights_pitch = pattern->mask ? PIECE_WIDTH : 0;
-    for (int x = 0; !pattern->mask && x < count; x++)
-        room->weights[0][x] = x < at->job.width;
-    for (int y = 0; y < at->job.height; y++) {
-        const int64_t first = (int64_t)(at->y + y) * pattern->pitch + at->x;
-        const element *weights = room->weights[pattern->mask ? y : 0];
-        convert(at, room->values[y], at->work->store + pattern->pixels + first * lk_size_of(type),
-                type, count);
-        if (pattern->mask)
-            convert(at, room->weights[y], at->work->store + pattern->mask + first, LUMIK_U8, count);
-        for (int x = 0; !at->exact && x < count; x += LANES)
-            store(room->values[y] + x,
-                  load(room->values[y] + x) - (element)pattern->level * load(weights + x));
-    }
-}
-
-/* Past the pixels that are needed, it holds the frame's next ones or zeros. Only weights of 0 meet
- * those. */
-static void stage_area(const piece *at) {
-    const lk_share_work *work = at->work;
-    const lk_stack *frame = work->frame;
-    const int64_t top = (int64_t)work->pattern->top + work->tile.top + at->y;
-    const int64_t left = (int64_t)work->pattern->left + work->tile.left + at->x;
-    const int64_t size = lk_size_of(frame->type), needed = at->job.width + at->job.columns - 1;
-    const int count = (int)lk_round_up(needed, STAGED_STEP);
-    const int reached = (int)lk_round_up(at->job.width, LANES) + at->job.columns - 1;
-    for (int y = 0; y < at->job.height + at->job.rows - 1; y++) {
-        lk_row row = {lk_stack_pixel(frame, 0, top + y, left), frame->type, frame->pixel_stride};
-        _Alignas(LK_LINE) element packed[AREA_PITCH];
-        if (left + count > frame->width || !lk_is_packed(row)) {
-            memset(packed, 0, (size_t)(count * size));
-            lk_move_pixels((char *)packed, size, row.data, row.stride, needed, size);
-            row.data = (char *)packed;
-        }
-        convert(at, at->room->area[y], row.data, frame->type, count);
-        if (reached > count)
-            store(at->room->area[y] + count, (elements){0});
-    }
+static workspace *workspace_of(const piece *at) {
+    return at->work->memory;
 }
 
 /* Takes off the level, and returns whether all is finite. */
 static bool level_area(const piece *at) {
-    const int count = (int)lk_round_up(at->job.width + at->job.columns - 1, STAGED_STEP);
-    elements check = {0};
+    const int count = staged_width(&at->job);
+    words check = {0};
     for (int y = 0; y < at->job.height + at->job.rows - 1; y++) {
         for (int x = 0; x < count; x += LANES) {
-            const elements pixels = load(at->room->area[y] + x) - (element)at->work->pattern->level;
+            const words pixels = load(at->room->area[y] + x) - (word)at->work->pattern->level;
             store(at->room->area[y] + x, pixels);
             check += pixels * 0;
         }
@@ -123,12 +38,12 @@ static bool level_area(const piece *at) {
 /* A pixel that is not finite would spoil a sum even at a weight of 0. So it becomes 0, and the
  * positions that truly cover one are found by sliding the weights over their marks. */
 static void spoil_positions(const piece *at) {
-    workspace *room = at->room;
-    const int count = (int)lk_round_up(at->job.width + at->job.columns - 1, STAGED_STEP);
+    workspace *room = workspace_of(at);
+    const int count = staged_width(&at->job);
     const int height = at->job.height + at->job.rows - 1;
     for (int y = 0; y < height; y++)
         for (int x = 0; x < count; x++)
-            room->area[y][x] = !isfinite((double)room->area[y][x]);
+            at->room->area[y][x] = !isfinite((double)at->room->area[y][x]);
     slide marks = at->job;
     marks.values = zeros[0];
     slide_piece(&marks, ABSOLUTE_DIFFERENCES, room->main);
@@ -140,13 +55,14 @@ static void spoil_positions(const piece *at) {
     level_area(at);
     for (int y = 0; y < height; y++)
         for (int x = 0; x < count; x++)
-            room->area[y][x] = isfinite((double)room->area[y][x]) ? room->area[y][x] : 0;
+            at->room->area[y][x] =
+                isfinite((double)at->room->area[y][x]) ? at->room->area[y][x] : 0;
 }
 
 static void add_to_totals(const piece *at, int part, tile_sums sums, int factor) {
     const int rows = at->job.rows;
     for (int x = 0; x < at->job.columns; x++) {
-        lk_total *restrict totals = at->room->totals[part] + x * rows;
+        lk_total *restrict totals = workspace_of(at)->totals[part] + x * rows;
         if (at->exact)
             for (int y = 0; y < rows; y++)
                 totals[y].exact += factor * (int64_t)sums[x][y];
@@ -162,7 +78,7 @@ static bool expands_ssd(const piece *at) {
 }
 
 static void sum_for_zncc(const piece *at) {
-    workspace *room = at->room;
+    workspace *room = workspace_of(at);
     if (at->work->pattern->mask) {
         slide other = at->job;
         other.values = other.weights;
@@ -170,16 +86,18 @@ static void sum_for_zncc(const piece *at) {
         other.values = zeros[0];
         slide_piece(&other, SQUARED_DIFFERENCES, room->squares);
     } else {
-        sum_boxes(&at->job, at->exact, room->pixels, room->squares);
+        sum_down(&at->job, at->exact, room->column_pixels, room->column_squares);
+        sum_along(&at->job, at->exact, room->column_pixels, room->pixels);
+        sum_along(&at->job, at->exact, room->column_squares, room->squares);
     }
     add_to_totals(at, 1, room->pixels, 1);
     add_to_totals(at, 2, room->squares, 1);
 }
 
-static void add_piece(piece *at) {
+static void add_piece(const piece *at) {
     const lumik_metric metric = at->work->rules->metric;
-    workspace *room = at->room;
-    stage_template(at);
+    workspace *room = workspace_of(at);
+    stage_template(at, at->work->pattern->mask || metric == LUMIK_METRIC_SAD || !at->exact);
     stage_area(at);
     if (!at->exact && !level_area(at))
         spoil_positions(at);
@@ -191,7 +109,8 @@ static void add_piece(piece *at) {
     if (metric == LUMIK_METRIC_ZNCC)
         sum_for_zncc(at);
     if (expands_ssd(at)) {
-        sum_boxes(&at->job, true, NULL, room->squares);
+        sum_down(&at->job, true, room->column_pixels, room->column_squares);
+        sum_along(&at->job, true, room->column_squares, room->squares);
         add_to_totals(at, 0, room->squares, 1);
     }
 }
@@ -200,7 +119,7 @@ LK_ALWAYS_INLINE void hand_over_as(const piece *at, bool is_zncc, bool exact) {
     const lk_share_work work = *at->work;
     const lk_template pattern = *work.pattern;
     const int rows = at->job.rows;
-    lk_total(*totals)[LK_MATCH_TILE * LK_MATCH_TILE] = at->room->totals;
+    lk_total(*totals)[LK_MATCH_TILE * LK_MATCH_TILE] = workspace_of(at)->totals;
     for (int x = 0; x < at->job.columns; x++) {
         for (int y = 0, i = x * rows; y < rows; y++, i++) {
             const int64_t place =
@@ -216,22 +135,31 @@ LK_ALWAYS_INLINE void hand_over_as(const piece *at, bool is_zncc, bool exact) {
     }
 }
 
+/* What the main sum needs of the whole template, beside its pieces. */
+static int64_t template_terms(const piece *at) {
+    const lk_template *pattern = at->work->pattern;
+    const int64_t lost_to_bias = FRAME_BIAS * pattern->sum.exact;
+    return expands_ssd(at) ? pattern->squares.exact - 2 * lost_to_bias : lost_to_bias;
+}
+
 static void run_share(const lk_share_work *work) {
     const lk_template *pattern = work->pattern;
     const bool is_zncc = work->rules->metric == LUMIK_METRIC_ZNCC;
     workspace *room = work->memory;
-    piece at = {work, room, .exact = LK_BITS == 16 || lk_sums_exactly(work->rules->type)};
-    at.job = (slide){room->area[0], room->values[0], room->weights[0],
+    piece at = {work, &room->piece, .exact = LK_BITS < 64 || lk_sums_exactly(work->rules->type)};
+    at.job = (slide){room->piece.area[0], room->piece.values[0], room->piece.weights[0],
                      .rows = work->tile.bottom - work->tile.top,
                      .columns = work->tile.right - work->tile.left};
-    const int64_t start = expands_ssd(&at) && work->first_row == 0 ? pattern->squares.exact : 0;
-    for (int part = 0; part < (is_zncc ? 3 : 1); part++)
+    for (int part = 0; part < (is_zncc ? 3 : 1); part++) {
+        const int64_t start = part == 0 && work->first_row == 0 ? template_terms(&at) : 0;
         for (int i = 0; i < at.job.rows * at.job.columns; i++)
             room->totals[part][i].exact = start;
+    }
 
     at.y = work->first_row;
-    for (int64_t left = lk_divide_up(work->end_row - at.y, PIECE_HEIGHT); left; left--) {
+    for (int64_t left = lk_divide_up(work->end_row - at.y, LAYERS * PIECE_ROWS); left; left--) {
         at.job.height = (int)((work->end_row - at.y) / left);
+        at.job.folded_height = (int)lk_divide_up(at.job.height, LAYERS);
         for (at.x = 0; at.x < pattern->width; at.x += PIECE_WIDTH) {
             at.job.width = (int)lk_min(PIECE_WIDTH, pattern->width - at.x);
             add_piece(&at);
@@ -239,9 +167,9 @@ static void run_share(const lk_share_work *work) {
         at.y += at.job.height;
     }
     if (is_zncc)
-        hand_over_as(&at, true, LK_BITS == 16 || at.exact);
+        hand_over_as(&at, true, LK_BITS < 64 || at.exact);
     else
-        hand_over_as(&at, false, LK_BITS == 16 || at.exact);
+        hand_over_as(&at, false, LK_BITS < 64 || at.exact);
 }
 
 const lk_match_kernels LK_TABLE(LK_PASTE(lk_match_, LK_BITS)) = {run_share};
