@@ -67,19 +67,19 @@ static void sum_first(const slide *job, column_sums columns, word *sums) {
 static void sum_along(const slide *given, bool exact, column_sums columns, tile_sums sums) {
     const slide job = *given;
     if (exact)
-        sum_first(&job, columns, sums[0]);
+        sum_first(&job, columns, sums);
     for (int y = 0; exact && y < job.rows; y++) {
-        word sum = sums[0][y];
+        word sum = sums[y];
         for (int x = 1; x < job.columns; x++)
-            sums[x][y] = sum += columns[y][x + job.width - 1] - columns[y][x - 1];
+            sums[x * job.rows + y] = sum += columns[y][x + job.width - 1] - columns[y][x - 1];
     }
     for (int y = 0; !exact && y < job.rows; y++) {
         for (int first = 0; first < job.columns; first += LANES) {
             words along = {0};
             for (int x = 0; x < job.width; x++)
                 along += load(&columns[y][first + x]);
-            for (int lane = 0; lane < LANES; lane++)
-                sums[first + lane][y] = along[lane];
+            for (int lane = 0; lane < lk_min(LANES, job.columns - first); lane++)
+                sums[(first + lane) * job.rows + y] = along[lane];
         }
     }
 }

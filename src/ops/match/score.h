@@ -43,8 +43,8 @@ LK_INLINE double lk_spread_of(int64_t count, lk_total sum, lk_total squares, boo
 }
 
 /* NaN unless it is finite. */
-LK_INLINE double lk_score_of(lk_position_sums sums, const lk_template *pattern, bool is_zncc,
-                             bool exact) {
+LK_INLINE __attribute__((always_inline)) double
+lk_score_of(lk_position_sums sums, const lk_template *pattern, bool is_zncc, bool exact) {
     if (!exact && !(fabs(sums.main.real) + sums.squares.real <= DBL_MAX))
         return NAN;
     if (!is_zncc)

@@ -10,6 +10,7 @@ typedef struct workspace {
     column_sums column_pixels, column_squares;
     /* Of all the pieces so far, column after column. */
     lk_total totals[3][LK_MATCH_TILE * LK_MATCH_TILE];
+    double scores[LK_MATCH_TILE * LK_MATCH_TILE];
 } workspace;
 
 _Static_assert(sizeof(workspace) <= LK_MATCH_MEMORY, "a thread's memory is too small");
@@ -47,9 +48,8 @@ static void spoil_positions(const piece *at) {
     slide marks = at->job;
     marks.values = zeros[0];
     slide_piece(&marks, ABSOLUTE_DIFFERENCES, room->main);
-    for (int x = 0; x < at->job.columns; x++)
-        for (int y = 0; y < at->job.rows; y++)
-            room->totals[0][x * at->job.rows + y].real += room->main[x][y] ? NAN : 0;
+    for (int i = 0; i < at->job.columns * at->job.rows; i++)
+        room->totals[0][i].real += room->main[i] ? NAN : 0;
 
     stage_area(at);
     level_area(at);
@@ -59,17 +59,15 @@ static void spoil_positions(const piece *at) {
                 isfinite((double)at->room->area[y][x]) ? at->room->area[y][x] : 0;
 }
 
-static void add_to_totals(const piece *at, int part, tile_sums sums, int factor) {
-    const int rows = at->job.rows;
-    for (int x = 0; x < at->job.columns; x++) {
-        lk_total *restrict totals = workspace_of(at)->totals[part] + x * rows;
-        if (at->exact)
-            for (int y = 0; y < rows; y++)
-                totals[y].exact += factor * (int64_t)sums[x][y];
-        else
-            for (int y = 0; y < rows; y++)
-                totals[y].real += (double)sums[x][y];
-    }
+static void add_to_totals(const piece *at, int part, const word *restrict sums, int factor) {
+    lk_total *restrict totals = workspace_of(at)->totals[part];
+    const int count = at->job.rows * at->job.columns;
+    if (LK_BITS < 64 || at->exact)
+        for (int i = 0; i < count; i++)
+            totals[i].exact += factor * (int64_t)sums[i];
+    else
+        for (int i = 0; i < count; i++)
+            totals[i].real += (double)sums[i];
 }
 
 /* Squared differences of integers are quicker as squares less twice the products. */
@@ -115,23 +113,43 @@ static void add_piece(const piece *at) {
     }
 }
 
-LK_ALWAYS_INLINE void hand_over_as(const piece *at, bool is_zncc, bool exact) {
+LK_ALWAYS_INLINE lk_position_sums sums_at(const workspace *room, int i, bool is_zncc) {
+    const lk_total none = {0};
+    return (lk_position_sums){room->totals[0][i], is_zncc ? room->totals[1][i] : none,
+                              is_zncc ? room->totals[2][i] : none};
+}
+
+LK_ALWAYS_INLINE void score_as(workspace *room, int count, lk_template pattern, bool is_zncc,
+                               bool exact) {
+    for (int i = 0; i < count; i++)
+        room->scores[i] = lk_score_of(sums_at(room, i, is_zncc), &pattern, is_zncc, exact);
+}
+
+/* Each case has a loop without branches, which the compiler vectorises. */
+static void score_tile(const piece *at, bool is_zncc) {
+    const lk_template pattern = *at->work->pattern;
+    const int count = at->job.rows * at->job.columns;
+    const bool exact = LK_BITS < 64 || at->exact;
+    if (is_zncc && exact && pattern.count <= LK_SMALL_COUNT)
+        score_as(workspace_of(at), count, pattern, true, true);
+    else if (is_zncc && !exact)
+        score_as(workspace_of(at), count, pattern, true, false);
+    else
+        score_as(workspace_of(at), count, pattern, is_zncc, exact);
+}
+
+static void hand_over(const piece *at, bool is_zncc) {
     const lk_share_work work = *at->work;
-    const lk_template pattern = *work.pattern;
-    const int rows = at->job.rows;
-    lk_total(*totals)[LK_MATCH_TILE * LK_MATCH_TILE] = workspace_of(at)->totals;
-    for (int x = 0; x < at->job.columns; x++) {
-        for (int y = 0, i = x * rows; y < rows; y++, i++) {
-            const int64_t place =
-                (int64_t)(work.tile.top + y) * pattern.columns + work.tile.left + x;
-            const lk_total none = {0};
-            const lk_position_sums sums = {totals[0][i], is_zncc ? totals[1][i] : none,
-                                           is_zncc ? totals[2][i] : none};
-            if (work.scores)
-                work.scores[place] = lk_score_of(sums, &pattern, is_zncc, exact);
-            else
-                work.partials[place] = sums;
-        }
+    const workspace *room = workspace_of(at);
+    const int rows = at->job.rows, columns = at->job.columns;
+    if (work.scores)
+        score_tile(at, is_zncc);
+    for (int y = 0; y < rows; y++) {
+        const int64_t first = (int64_t)(work.tile.top + y) * work.pattern->columns + work.tile.left;
+        for (int x = 0; work.scores && x < columns; x++)
+            work.scores[first + x] = room->scores[x * rows + y];
+        for (int x = 0; !work.scores && x < columns; x++)
+            work.partials[first + x] = sums_at(room, x * rows + y, is_zncc);
     }
 }
 
@@ -152,7 +170,7 @@ static void run_share(const lk_share_work *work) {
                      .columns = work->tile.right - work->tile.left};
     for (int part = 0; part < (is_zncc ? 3 : 1); part++) {
         const int64_t start = part == 0 && work->first_row == 0 ? template_terms(&at) : 0;
-        for (int i = 0; i < at.job.rows * at.job.columns; i++)
+        for (int i = 0, count = at.job.rows * at.job.columns; i < count; i++)
             room->totals[part][i].exact = start;
     }
 
@@ -166,10 +184,7 @@ static void run_share(const lk_share_work *work) {
         }
         at.y += at.job.height;
     }
-    if (is_zncc)
-        hand_over_as(&at, true, LK_BITS < 64 || at.exact);
-    else
-        hand_over_as(&at, false, LK_BITS < 64 || at.exact);
+    hand_over(&at, is_zncc);
 }
 
 const lk_match_kernels LK_TABLE(LK_PASTE(lk_match_, LK_BITS)) = {run_share};

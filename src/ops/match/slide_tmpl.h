@@ -5,10 +5,11 @@
 #include "ops/match/lanes_tmpl.h"
 
 /* Positions below one another at a time. Each takes a register for its sum, and one for a row. */
-#define MOST_ABREAST (LK_REGISTERS == 32 ? 12 : 6)
+#define FEW_ABREAST 6
+#define MOST_ABREAST (LK_REGISTERS == 32 ? 12 : FEW_ABREAST)
 
-/* Column after column, with room for a whole vector past the last. */
-typedef word tile_sums[LK_MATCH_TILE][LK_MATCH_TILE + 16];
+/* Column after column, with room for whole vectors past the last. */
+typedef word tile_sums[(LK_MATCH_TILE + 1) * LK_MATCH_TILE];
 
 typedef struct slide {
     const word *area;             /* rows of AREA_PITCH */
@@ -20,8 +21,8 @@ typedef struct slide {
 
 /* Leaves the total of each vector in `to`, and overwrites up to a vector beyond. */
 LK_ALWAYS_INLINE void store_totals(word *to, words *sums, int count) {
-    LK_UNROLL for (int lanes = 1; lanes < LANES; lanes *= 2) {
-        const int left = (count + lanes - 1) / lanes;
+    LK_UNROLL for (int level = 0; level < __builtin_ctz(LANES); level++) {
+        const int left = (count + (1 << level) - 1) >> level;
         LK_UNROLL for (int i = 0; i < MOST_ABREAST; i += 2) {
             if (i < left)
                 sums[i / 2] = add_pairs(sums[i], sums[i + 1 < left ? i + 1 : i]);
@@ -37,47 +38,76 @@ LK_ALWAYS_INLINE void slide_down(const slide *job, const word *area, word *to, i
     words sums[MOST_ABREAST];
     LK_UNROLL for (int i = 0; i < count; i++) sums[i] = (words){0};
     for (int x = 0; x < job->width; x += LANES) {
-        words pixels[MOST_ABREAST + 1];
-        LK_UNROLL for (int i = 1; i < count; i++) pixels[i] = load(area + (i - 1) * AREA_PITCH + x);
-        const word *next = area + (count - 1) * AREA_PITCH + x, *weights = job->weights + x;
-        const word *values = job->values + x, *end = values + job->folded_height * PIECE_WIDTH;
-        _Pragma("GCC unroll 4") for (; values < end; values += PIECE_WIDTH) {
-            const words row = load(values), row_weights = kind == PRODUCTS ? row : load(weights);
-            pixels[count] = load(next);
-            LK_UNROLL for (int i = 0; i < count; i++) {
-                pixels[i] = pixels[i + 1];
-                sums[i] = add_term(sums[i], pixels[i], row, row_weights, kind);
-                LK_IN_REGISTER(sums[i]);
+        words pixels[MOST_ABREAST];
+        LK_UNROLL for (int i = 0; i < count - 1; i++) pixels[i] = load(area + i * AREA_PITCH + x);
+        const word *next = area + (count - 1) * AREA_PITCH + x;
+        const word *values = job->values + x, *weights = job->weights + x;
+        /* The rows take the registers in turn, so that none is moved. */
+        for (int left = job->folded_height; left > 0; left -= count) {
+            LK_UNROLL for (int turn = 0; turn < count; turn++) {
+                if (turn == left)
+                    goto next_strip;
+                words row = load(values + turn * PIECE_WIDTH);
+                const words row_weights =
+                    kind == PRODUCTS ? row : load(weights + turn * PIECE_WIDTH);
+                pixels[(turn + count - 1) % count] = load(next + turn * AREA_PITCH);
+                LK_IN_REGISTER(row);
+                LK_IN_REGISTER(pixels[(turn + count - 1) % count]);
+                LK_UNROLL for (int i = 0; i < count; i++) {
+                    sums[i] = add_term(sums[i], pixels[(turn + i) % count], row, row_weights, kind);
+                    LK_IN_REGISTER(sums[i]);
+                }
             }
-            next += AREA_PITCH;
-            weights += PIECE_WIDTH;
+            next += count * AREA_PITCH;
+            values += count * PIECE_WIDTH;
+            weights += count * PIECE_WIDTH;
         }
+    next_strip:;
     }
     store_totals(to, sums, count);
 }
 
-LK_ALWAYS_INLINE void slide_as(const slide *given, tile_sums sums, term kind) {
-    const slide job = *given;
-    const int parts = (int)lk_divide_up(job.rows, MOST_ABREAST);
-    for (int part = 0, y = 0; part < parts; part++) {
-        const int count = (job.rows - y) / (parts - part);
-        LK_UNROLL for (int fixed = 1; fixed <= MOST_ABREAST; fixed++) {
-            if (count != fixed)
-                continue;
-            for (int x = 0; x < job.columns; x++)
-                slide_down(&job, job.area + y * AREA_PITCH + x, &sums[x][y], fixed, kind);
-        }
-        y += count;
-    }
-}
+typedef void (*slider)(const slide *job, const word *area, word *to);
 
-static __attribute__((noinline)) void slide_piece(const slide *job, term kind, tile_sums sums) {
-    if (LK_BITS == 8 || kind == PRODUCTS)
-        slide_as(job, sums, PRODUCTS);
-    else if (kind == SQUARED_DIFFERENCES)
-        slide_as(job, sums, SQUARED_DIFFERENCES);
-    else
-        slide_as(job, sums, ABSOLUTE_DIFFERENCES);
+#define SLIDER(kind, count)                                                                        \
+    static void slide_##kind##_##count(const slide *job, const word *area, word *to) {             \
+        slide_down(job, area, to, count, kind);                                                    \
+    }
+#define ENTRY(kind, count) slide_##kind##_##count,
+
+/* Terms of several instructions need fewer positions to keep a core busy. */
+#define FOR_FEW(X, kind) X(kind, 1) X(kind, 2) X(kind, 3) X(kind, 4) X(kind, 5) X(kind, 6)
+#if MOST_ABREAST == FEW_ABREAST
+#define FOR_MOST FOR_FEW
+#else
+#define FOR_MOST(X, kind)                                                                          \
+    FOR_FEW(X, kind) X(kind, 7) X(kind, 8) X(kind, 9) X(kind, 10) X(kind, 11) X(kind, 12)
+#endif
+
+FOR_MOST(SLIDER, PRODUCTS)
+#if LK_BITS > 8
+FOR_FEW(SLIDER, SQUARED_DIFFERENCES)
+FOR_FEW(SLIDER, ABSOLUTE_DIFFERENCES)
+#endif
+
+static const slider sliders[ABSOLUTE_DIFFERENCES + 1][MOST_ABREAST] = {
+    [PRODUCTS] = {FOR_MOST(ENTRY, PRODUCTS)},
+#if LK_BITS > 8
+    [SQUARED_DIFFERENCES] = {FOR_FEW(ENTRY, SQUARED_DIFFERENCES)},
+    [ABSOLUTE_DIFFERENCES] = {FOR_FEW(ENTRY, ABSOLUTE_DIFFERENCES)},
+#endif
+};
+
+static void slide_piece(const slide *job, term kind, tile_sums sums) {
+    const int parts = (int)lk_divide_up(job->rows, kind == PRODUCTS ? MOST_ABREAST : FEW_ABREAST);
+    const int fewest = job->rows / parts, longer_parts = job->rows % parts;
+    for (int x = 0; x < job->columns; x++) {
+        for (int part = 0, y = 0; part < parts; part++) {
+            const int count = fewest + (part < longer_parts);
+            sliders[kind][count - 1](job, job->area + y * AREA_PITCH + x, sums + x * job->rows + y);
+            y += count;
+        }
+    }
 }
 
 #endif
