@@ -5,6 +5,7 @@ from typing import Any, Protocol
 
 from cases import Case
 from demodulate_cases import DemodulateCase
+from match_cases import MatchCase, Scene
 from render_cases import RenderCase
 
 Calls = dict[str, Callable[[], Any]]
@@ -41,3 +42,8 @@ class DemodulateBackend(Protocol):
 
     def peers(self, case: DemodulateCase, frames: Any, out: Any, /) -> Calls:
         """Return other ways to the three images and their averages. Each returns the amplitude."""
+
+
+class MatchBackend(Protocol):
+    def peers(self, case: MatchCase, scene: Scene, /) -> Calls:
+        """Return other ways to the best position of each template, as a NumPy array."""

@@ -19,12 +19,13 @@ import numpy as np
 
 import inputs
 import lumik
-from backend import Backend, Calls, DemodulateBackend, RenderBackend
+from backend import Backend, Calls, DemodulateBackend, MatchBackend, RenderBackend
 from cases import CASES, Case
 from demodulate_cases import DEMODULATE_CASES, DemodulateCase
+from match_cases import MATCH_CASES, MatchCase
 from render_cases import RENDER_CASES, RenderCase
 
-AnyCase = Case | RenderCase | DemodulateCase
+AnyCase = Case | RenderCase | DemodulateCase | MatchCase
 
 NEAR_COPY = 1.25
 ROUNDS = 3
@@ -118,6 +119,21 @@ def measure_demodulate(case: DemodulateCase, backend: Backend, device: lumik.Dev
     return report(case.name, case.goals.get(device), seconds, wrong)
 
 
+def measure_match(case: MatchCase, backend: Backend, device: lumik.Device) -> bool:
+    scene = case.scene()
+    calls = cast(MatchBackend, importlib.import_module(f"match_on_{device}")).peers(case, scene)
+    matcher = lumik.Matcher(scene.templates, scene.windows, case.metric, device=device)
+    frame = backend.upload(scene.frame)
+
+    def ours() -> Any:
+        position = matcher(frame).position
+        return position.get() if device == "cuda" else position  # as the peers end on the host
+
+    calls["lumik"] = ours
+    wrong = wrong_results(calls, np.empty(0), lambda largest: 0)
+    return report(case.name, case.goals.get(device), median_seconds(calls, backend), wrong)
+
+
 def report(
     name: str, goal: float | None, seconds: dict[str, float], wrong: dict[str, float]
 ) -> bool:
@@ -136,6 +152,8 @@ def report(
 
 
 def measure(case: AnyCase, backend: Backend, device: lumik.Device) -> bool:
+    if isinstance(case, MatchCase):
+        return measure_match(case, backend, device)
     if isinstance(case, DemodulateCase):
         return measure_demodulate(case, backend, device)
     if isinstance(case, RenderCase):
@@ -155,7 +173,7 @@ def main() -> int:
     parser.add_argument("--list", action="store_true", help="only name the cases")
     arguments = parser.parse_args()
 
-    cases: list[AnyCase] = [*CASES, *RENDER_CASES, *DEMODULATE_CASES]
+    cases: list[AnyCase] = [*CASES, *RENDER_CASES, *DEMODULATE_CASES, *MATCH_CASES]
     if arguments.patterns:
         cases = [c for c in cases if any(fnmatch(c.name, each) for each in arguments.patterns)]
     else:

@@ -11,7 +11,14 @@ add_executable(lumik_program
   flags.c
   frames.c
   help.c
+  lines.c
   main.c
+  match/listing.c
+  match/match.c
+  match/overlay.c
+  match/patterns.c
+  match/report.c
+  match/request.c
   messages.c
   order.c
   own_commands.c

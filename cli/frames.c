@@ -90,7 +90,7 @@ lk_exit lk_frames_open(lk_frames *frames, lumik_context *context, const char *co
     if (!layout->rgb)
         return LK_FAILURE("%s: a pixel has %lld channels, but must be grey or RGB", paths[0],
                           (long long)layout->channels);
-    lk_say("%s: colour is read as its brightness", paths[0]);
+
     const lumik_view like =
         lumik_view_2d(NULL, layout->type, layout->height * layout->width, layout->channels);
     layout->type = LUMIK_F32;
@@ -98,6 +98,11 @@ lk_exit lk_frames_open(lk_frames *frames, lumik_context *context, const char *co
     layout->rgb = false;
     return lk_report_status(context,
                             lumik_allocate(context, &like, LUMIK_MEMORY_HOST, &frames->colours));
+}
+
+void lk_frames_mention_colour(const lk_frames *frames) {
+    if (frames->colours.data)
+        lk_say("%s: colour is read as its brightness", frames->paths[0]);
 }
 
 /* From green and the differences to it, so that grey stays exact. */

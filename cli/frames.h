@@ -34,6 +34,8 @@ typedef struct lk_frames {
 lk_exit lk_frames_open(lk_frames *frames, lumik_context *context, const char *const *paths,
                        int count, lk_raw_format raw);
 
+void lk_frames_mention_colour(const lk_frames *frames);
+
 /* Reads up to `count` frames, and fewer only at the end. */
 lk_exit lk_frames_read(lk_frames *frames, void *pixels, int64_t count, int64_t *done);
 

@@ -6,11 +6,24 @@
 #include "io/system.h"
 #include "progress.h"
 
+static lk_message place;
+
+void lk_set_place(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(place.text, sizeof place.text, format, arguments);
+    va_end(arguments);
+}
+
+void lk_clear_place(void) {
+    place.text[0] = '\0';
+}
+
 void lk_say(const char *format, ...) {
     lk_progress_erase();
     va_list arguments;
     va_start(arguments, format);
-    fputs("lumik: ", stderr);
+    fprintf(stderr, "lumik: %s%s", place.text, place.text[0] ? ": " : "");
     vfprintf(stderr, format, arguments);
     fputc('\n', stderr);
     va_end(arguments);

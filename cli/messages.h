@@ -11,6 +11,10 @@ typedef enum lk_exit { LK_EXIT_OK = 0, LK_EXIT_FAILURE = 1, LK_EXIT_WRONG_CALL =
 /* One line after "lumik: ", in place of any progress bar. */
 LK_FORMAT(1) void lk_say(const char *format, ...);
 
+/* Until it is cleared, every message starts with this. */
+LK_FORMAT(1) void lk_set_place(const char *format, ...);
+void lk_clear_place(void);
+
 #define LK_FAILURE(...) (lk_say(__VA_ARGS__), LK_EXIT_FAILURE)
 #define LK_WRONG_CALL(...) (lk_say(__VA_ARGS__), LK_EXIT_WRONG_CALL)
 

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "io/system.h"
+#include "messages.h"
 
 #define DIGITS "0123456789"
 
@@ -20,17 +21,19 @@ static int compare(const void *a, const void *b) {
     return lk_compare_numbered(*(char *const *)a, *(char *const *)b);
 }
 
-bool lk_put_in_number_order(char **names, int count) {
+void lk_put_in_number_order(char **names, int count) {
     bool rises = false, falls = false, unequal = false;
     for (int i = 1; i < count; i++) {
         if (!differ_only_in_numbers(names[i], names[0]))
-            return false;
+            return;
         const int order = lk_compare_numbered(names[i], names[i - 1]);
         rises |= order > 0;
         falls |= order < 0;
         unequal |= strlen(names[i]) != strlen(names[0]);
     }
-    if (rises && falls && unequal)
-        qsort((void *)names, (size_t)count, sizeof(*names), compare);
-    return rises && falls && unequal;
+    if (!rises || !falls || !unequal)
+        return;
+    qsort((void *)names, (size_t)count, sizeof(*names), compare);
+    lk_say("the files are taken in number order, from %s to %s; --keep-order takes them as listed",
+           names[0], names[count - 1]);
 }

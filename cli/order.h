@@ -2,10 +2,8 @@
 #ifndef LK_CLI_ORDER_H
 #define LK_CLI_ORDER_H
 
-#include <stdbool.h>
-
-/* Sorts names that differ only in numbers of unequal length, and returns whether that moved any.
+/* Sorts names that differ only in numbers of unequal length, and says so.
  * Any other order, and one that counts down, is the user's own. */
-bool lk_put_in_number_order(char **names, int count);
+void lk_put_in_number_order(char **names, int count);
 
 #endif

@@ -2,10 +2,12 @@
 
 #include "core/util.h"
 #include "demodulate/demodulate.h"
+#include "match/match.h"
 #include "render/render.h"
 
 const lk_own_command *lk_find_own_command(const lk_operation *operation) {
-    static const lk_own_command *const commands[] = {&lk_render_command, &lk_demodulate_command};
+    static const lk_own_command *const commands[] = {&lk_render_command, &lk_demodulate_command,
+                                                     &lk_match_command};
     for (int i = 0; i < LK_COUNT(commands); i++)
         if (commands[i]->operation == operation)
             return commands[i];

@@ -33,7 +33,7 @@ lk_exit lk_read_own_flags(lumik_context *context, const lk_flags *flags, const l
         if (!flag->given)
             continue;
         if (flag->form == LK_FORM_OUTPUT)
-            LK_TRY_EXIT(lk_parse_output(flag, output));
+            *output = flag->given;
         else if (flag->form == LK_FORM_THREADS)
             LK_TRY_EXIT(lk_set_threads(context, flag));
         else if (flag->form == LK_FORM_DEVICE)

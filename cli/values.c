@@ -43,16 +43,21 @@ bool lk_is_whole(double value, double lowest, double highest) {
     return value >= lowest && value <= highest && value == floor(value);
 }
 
-bool lk_parse_size(const char *text, int64_t most, int64_t size[SPATIAL_AXES]) {
+bool lk_parse_pair(const char *text, const char *separators, int64_t least, int64_t most,
+                   int64_t size[SPATIAL_AXES]) {
     double sides[SPATIAL_AXES];
-    if (!parse_per_axis(text, "xX", sides))
+    if (!parse_per_axis(text, separators, sides))
         return false;
     for (int axis = 0; axis < SPATIAL_AXES; axis++) {
-        if (!lk_is_whole(sides[axis], 1, (double)most))
+        if (!lk_is_whole(sides[axis], (double)least, (double)most))
             return false;
         size[axis] = (int64_t)sides[axis];
     }
     return true;
+}
+
+bool lk_parse_size(const char *text, int64_t most, int64_t size[SPATIAL_AXES]) {
+    return lk_parse_pair(text, "xX", 1, most, size);
 }
 
 lk_exit lk_parse_choice(lumik_context *context, const lk_flag *flag, int64_t *choice) {
@@ -69,7 +74,7 @@ lk_exit lk_parse_output(const lk_flag *flag, const char **output) {
 }
 
 lk_exit lk_protect_input(const char *input, const char *output) {
-    if (lk_same_file(input, output))
+    if (lk_same_file(strcmp(input, "-") ? input : "/dev/stdin", output))
         return LK_FAILURE("%s: the output would replace the input; give it another name", output);
     return LK_EXIT_OK;
 }

@@ -57,7 +57,7 @@ static PyObject *marshal_and_run(call *self, PyObject *const *arguments) {
 
 static const lk_operation *find_among(const lk_operation *const *list, const char *name,
                                       Py_ssize_t count) {
-    while (*list && (count != FIRST_PARAMETER + (*list)->parameter_count ||
+    while (*list && (!(*list)->run || count != FIRST_PARAMETER + (*list)->parameter_count ||
                      strcmp((*list)->name, name) != 0))
         list++;
     return *list;

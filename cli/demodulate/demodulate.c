@@ -6,6 +6,7 @@
 #include "ops/demodulate/demodulate.h"
 #include "preview.h"
 #include "progress.h"
+#include "raster.h"
 #include "recording.h"
 #include "rows.h"
 
@@ -19,7 +20,7 @@ typedef struct run {
     lumik_demodulator *demodulator;
     lumik_view cycle, images;
     lk_recording recording;
-    lk_rows rows;
+    lk_lines rows;
     int64_t phases, cycles, frames_left;
 } run;
 
@@ -76,13 +77,14 @@ static lk_exit open_outputs(run *job) {
     const lk_cycle_request *request = &job->request;
     const lk_layout *layout = &job->frames.layout;
     if (request->preview)
-        LK_TRY_EXIT(lk_preview_check(request));
+        LK_TRY_EXIT(lk_raster_check(request->preview));
     if (request->output)
         LK_TRY_EXIT(lk_recording_open(&job->recording, request, layout,
                                       is_endless(job) ? LK_ENDLESS : layout->planes / job->phases));
-    return request->averages
-               ? lk_rows_open(&job->rows, request->averages, request->options.frequency > 0)
-               : LK_EXIT_OK;
+    if (!request->averages)
+        return LK_EXIT_OK;
+    LK_TRY_EXIT(lk_lines_open(&job->rows, request->averages, true));
+    return lk_write_averages_header(&job->rows, request->options.frequency > 0);
 }
 
 static lk_exit take_cycles(run *job) {
@@ -98,7 +100,8 @@ static lk_exit take_cycles(run *job) {
             LK_TRY_EXIT(lk_recording_add(&job->recording, &job->images));
         job->cycles++;
         if (job->request.averages)
-            LK_TRY_EXIT(lk_rows_write(&job->rows, job->cycles - 1, &averages));
+            LK_TRY_EXIT(lk_write_averages(&job->rows, job->request.options.frequency > 0,
+                                          job->cycles - 1, &averages));
         lk_progress_show((double)(job->cycles * job->phases) / (double)job->frames.layout.planes);
     }
 }
@@ -148,6 +151,7 @@ static lk_exit start(run *job, const lk_arguments *arguments) {
     LK_TRY_EXIT(lk_cycle_request_read(&job->request, job->context, arguments));
     LK_TRY_EXIT(lk_frames_open(&job->frames, job->context, request->inputs, request->input_count,
                                request->raw));
+    lk_frames_mention_colour(&job->frames);
     LK_TRY_EXIT(choose_phases(job));
     LK_TRY_EXIT(prepare(job));
     lk_catch_interrupts(job->context);
@@ -161,7 +165,7 @@ static lk_exit start(run *job, const lk_arguments *arguments) {
 static lk_exit run_command(lumik_context *context, const lk_arguments *arguments) {
     run job = {.context = context};
     const lk_exit result = start(&job, arguments);
-    lk_rows_close(&job.rows);
+    lk_lines_close(&job.rows);
     lk_recording_close(&job.recording);
     lumik_free(&job.cycle);
     lumik_free(&job.images);

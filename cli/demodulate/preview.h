@@ -4,9 +4,6 @@
 
 #include "request.h"
 
-/* Whether the file could be made, so that a long run does not fail at its end. */
-lk_exit lk_preview_check(const lk_cycle_request *request);
-
 /* Also says what the colours stand for. */
 lk_exit lk_preview_save(const lk_cycle_request *request, const lumik_view *images);
 

@@ -217,6 +217,8 @@ static lk_exit check_combination(const lk_cycle_request *request) {
         {!request->input_count,
          "demodulate needs frames, as in: lumik demodulate stack.tif -o out.tif --phases 4"},
         {!has_images && !request->averages, "demodulate needs -o, --averages or --preview"},
+        {request->output && !lk_is_output_name(request->output),
+         "-o must be a name that ends in " LK_OUTPUT_EXTENSIONS},
         {!has_images && request->outputs[0], "--outputs needs -o or --preview"},
         {request->preview && !lk_has_extension(request->preview, ".png"),
          "--preview must be a name that ends in .png"},
@@ -236,10 +238,8 @@ static lk_exit check_combination(const lk_cycle_request *request) {
 }
 
 static lk_exit protect_inputs(const lk_cycle_request *request, const char *output) {
-    for (int i = 0; i < request->input_count; i++) {
-        const char *input = request->inputs[i];
-        LK_TRY_EXIT(lk_protect_input(strcmp(input, "-") ? input : "/dev/stdin", output));
-    }
+    for (int i = 0; i < request->input_count; i++)
+        LK_TRY_EXIT(lk_protect_input(request->inputs[i], output));
     for (lk_map map = 0; map < LK_MAPS; map++)
         if (request->maps[map].path)
             LK_TRY_EXIT(lk_protect_input(request->maps[map].path, output));
@@ -269,10 +269,8 @@ lk_exit lk_cycle_request_read(lk_cycle_request *request, lumik_context *context,
         request->outputs[i] = LUMIK_QUANTITY_MEAN + i;
     while (request->outputs[request->output_count])
         request->output_count++;
-    if (!request->keep_order && lk_put_in_number_order(arguments->inputs, arguments->input_count))
-        lk_say("the files are taken in number order, from %s to %s; --keep-order takes them as "
-               "listed",
-               request->inputs[0], request->inputs[request->input_count - 1]);
+    if (!request->keep_order)
+        lk_put_in_number_order(arguments->inputs, arguments->input_count);
     return LK_EXIT_OK;
 }
 

@@ -2,19 +2,10 @@
 #ifndef LK_CLI_DEMODULATE_ROWS_H
 #define LK_CLI_DEMODULATE_ROWS_H
 
-#include "messages.h"
+#include "lines.h"
 
-typedef struct lk_rows {
-    const char *name;
-    FILE *stream;
-    bool with_frequency;
-} lk_rows;
-
-/* Writes the header. "-" is standard output. */
-lk_exit lk_rows_open(lk_rows *rows, const char *path, bool with_frequency);
-lk_exit lk_rows_write(const lk_rows *rows, int64_t cycle, const lumik_averages *averages);
-
-/* Accepts rows that were never opened. */
-void lk_rows_close(lk_rows *rows);
+lk_exit lk_write_averages_header(lk_lines *rows, bool with_frequency);
+lk_exit lk_write_averages(lk_lines *rows, bool with_frequency, int64_t cycle,
+                          const lumik_averages *averages);
 
 #endif

@@ -177,6 +177,7 @@ lk_exit lk_request_read(lk_request *request, lumik_context *context,
         return LK_WRONG_CALL("render needs a table, as in: lumik render locs.csv -o out.tif");
     if (!request->output)
         return LK_WRONG_CALL("render needs -o FILE");
+    LK_TRY_EXIT(lk_parse_output(&arguments->flags.list[0], &request->output));
     request->wants_picture = lk_has_extension(request->output, ".png");
     request->decimal_mark = request->decimal ? ".,"[request->decimal - 1] : '\0';
     return check_combination(request);

@@ -21,6 +21,7 @@ const lk_operation *const lk_operations[] = {
     &lk_morphological_gradient,
     &lk_render,
     &lk_demodulate,
+    &lk_match,
     NULL,
 };
 

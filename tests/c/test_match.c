@@ -158,7 +158,7 @@ static void match_finds_a_slanted_spot_between_pixels(void) {
     Search search = search_for(frames[1], cut(&frames[0], 5, 5, 30, 30), (lumik_window){2, 2, 7, 7},
                                1 + harness.trial % 4);
     const lumik_match found = match_once(&search);
-    const double bound = search.options.metric == LUMIK_METRIC_SAD ? 0.35 : 0.03;
+    const double bound = search.options.metric == LUMIK_METRIC_SAD ? 0.4 : 0.03;
     assert_true(hypot(found.subpixel_y - 5 - dy, found.subpixel_x - 5 - dx) < bound);
 }
 

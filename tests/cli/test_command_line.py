@@ -35,9 +35,14 @@ def test_every_command_has_help_and_an_example_that_runs(lumik, noise):
             if word.endswith((".tif", ".npy", ".png")):
                 np.save("sample.npy", noise((20, 30) if word.endswith(".png") else given))
                 lumik.succeeds("convert", "sample.npy", "-o", word)
-        Path(words[words.index("-o") + 1]).unlink()
+        output = Path(words[words.index("-o") + 1])
+        output.unlink(missing_ok=True)
         assert lumik.run(*words).returncode == 0
-        assert lumik.read(words[words.index("-o") + 1]).shape == made
+        assert (
+            output.read_text().count("\n") == 3
+            if name == "match"
+            else lumik.read(output).shape == made
+        )
 
 
 def test_no_arguments_is_a_wrong_call(lumik):

@@ -97,3 +97,16 @@ def test_phase_stepped_jpegs_from_a_glob(lumik, folder, harmonic, crop):
     whole, _ = lumik.demodulate(*sorted((DATA / "phase" / folder).iterdir()), *flags)
     cropped, _ = lumik.demodulate(DATA / "phase" / f"{folder}_crop.tif", *flags)
     assert_allclose(whole[crop], cropped, atol=1)
+
+
+@pytest.mark.parametrize("frame", ["01", "05", "11"])
+def test_displacements_agree_with_dice(lumik, frame):
+    plate = f"{DATA}/images/dic_plate"
+    lines = Path(f"{plate}_{frame}_reference.txt").read_text().splitlines()
+    x, y, dx, dy = np.loadtxt([each for each in lines if each[0] not in "*C"], delimiter=",").T[:4]
+    corners = np.column_stack([x - 13, y - 13, np.full((len(x), 2), 27)])
+    np.savetxt("subsets.txt", corners, header="x y width height")
+    flags = "--reference", f"{plate}_00_u8.tif", "--templates", "subsets.txt", "--search", 14
+    lumik.succeeds("match", f"{plate}_{frame}_u8.tif", *flags, "-o", "out.csv")
+    rows = read_rows("out.csv")
+    assert np.sqrt(np.mean((rows["dx"] - dx) ** 2 + (rows["dy"] - dy) ** 2)) < 0.035

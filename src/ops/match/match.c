@@ -61,6 +61,11 @@ static lumik_status move(lumik_context *context, int variant, const lk_value *va
     return lk_move_windows(context, (lumik_matcher *)values[0].prepared, values[1].bytes);
 }
 
+const lk_operation lk_match = {
+    .name = "match",
+    .summary = "Find many templates in each frame, each within its own window",
+};
+
 const lk_operation lk_matcher_create = {
     .name = "matcher_create",
     .parameters = create_parameters,
