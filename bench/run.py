@@ -124,12 +124,7 @@ def measure_match(case: MatchCase, backend: Backend, device: lumik.Device) -> bo
     calls = cast(MatchBackend, importlib.import_module(f"match_on_{device}")).peers(case, scene)
     matcher = lumik.Matcher(scene.templates, scene.windows, case.metric, device=device)
     frame = backend.upload(scene.frame)
-
-    def ours() -> Any:
-        position = matcher(frame).position
-        return position.get() if device == "cuda" else position  # as the peers end on the host
-
-    calls["lumik"] = ours
+    calls["lumik"] = lambda: matcher(frame, as_numpy=True).position
     wrong = wrong_results(calls, np.empty(0), lambda largest: 0)
     return report(case.name, case.goals.get(device), median_seconds(calls, backend), wrong)
 

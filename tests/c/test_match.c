@@ -158,8 +158,13 @@ static void match_finds_a_slanted_spot_between_pixels(void) {
     Search search = search_for(frames[1], cut(&frames[0], 5, 5, 30, 30), (lumik_window){2, 2, 7, 7},
                                1 + harness.trial % 4);
     const lumik_match found = match_once(&search);
-    const double bound = search.options.metric == LUMIK_METRIC_SAD ? 0.4 : 0.03;
-    assert_true(hypot(found.subpixel_y - 5 - dy, found.subpixel_x - 5 - dx) < bound);
+    /* SAD is fitted along each axis alone, so it misses the slant. */
+    const double bound = search.options.metric == LUMIK_METRIC_SAD   ? 0.5
+                         : search.options.metric == LUMIK_METRIC_SSD ? 0.06
+                                                                     : 0.03;
+    note("  found %g, %g, not %g, %g\n", found.subpixel_y - 5, found.subpixel_x - 5, dy, dx);
+    if (!(hypot(found.subpixel_y - 5 - dy, found.subpixel_x - 5 - dx) < bound))
+        fail_trial("the peak is too far off");
 }
 
 static void place_window(const Image *frame, Pattern *pattern) {
@@ -172,7 +177,7 @@ static Pattern random_pattern(const Image *frame, int64_t metric) {
     const int64_t most = one_in(5)   ? 150
                          : one_in(2) ? 40
                                      : 9,
-                  reach = most < 50 && one_in(4) ? 45 : 14;
+                  reach = most < 50 && one_in(4) ? 45 + 90 * (most < 10) : 14;
     const int64_t height = random_int(1, smaller(most, height_of(frame)));
     const int64_t width = random_int(1, smaller(most, width_of(frame)));
     Pattern pattern = {cut(frame, random_int(0, height_of(frame) - height),

@@ -58,6 +58,7 @@ def test_thresholds_masks_and_status(backend):
         status.EDGE | status.CLIPPED,
         status.FLAT | status.EDGE,
     ]
+    assert matcher(backend.put(SCENE), as_numpy=True).found.tolist() == [False, True, False]
     with pytest.raises(AttributeError, match="scores=True"):
         _ = result.scores
 

@@ -49,7 +49,7 @@ class CuPy:
 
     def empty(self, beside: Any, shape: tuple[int, ...], dtype: str) -> Any:
         with beside.device:
-            return self._cupy.empty(shape, dtype)
+            return self._cupy.ndarray(shape, dtype)
 
     def as_doubles(self, words: Any) -> Any:
         return words.view(np.float64)

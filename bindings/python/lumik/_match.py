@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ._arrays import LIBRARIES, convert_numbers, refuse
+from ._arrays import LIBRARIES, NUMPY, convert_numbers, refuse
 from ._core import run
 from ._matches import WORDS, Matches
 from ._types import Array, Device, Metric, Numbers
@@ -73,10 +73,16 @@ class Matcher:
         self._positions = int(self._windows[:, 2:].prod(axis=1).sum())
         self._lock = threading.Lock()
 
-    def __call__(self, frames: Array, *, scores: bool = False) -> Matches:
-        """Match a frame (y, x) or a stack (frames, y, x). `scores` keeps every window's map."""
+    def __call__(self, frames: Array, *, scores: bool = False, as_numpy: bool = False) -> Matches:
+        """Match a frame (y, x) or a stack (frames, y, x).
+
+        Args:
+            scores: Keep the score at every position of every window.
+            as_numpy: Give NumPy arrays for frames of any kind. From a GPU that is far quicker than
+                fetching each result. Otherwise a call on a GPU frame returns without waiting.
+        """
         library = LIBRARIES[type(frames)] or refuse(frames, "frames")
-        stack = frames.shape[:-2]
+        library, stack = NUMPY if as_numpy else library, frames.shape[:-2]
         words = library.empty(frames, (*stack, len(self._windows), WORDS), "int32")
         maps = library.empty(frames, (*stack, self._positions), "float64") if scores else None
         with self._lock:

@@ -21,7 +21,7 @@ class MatchStatus(enum.IntFlag):
 
 
 class Matches:
-    """Arrays of the frame's kind, with a row for each template, after the axis of a stack."""
+    """Arrays with a row for each template, after the axis of a stack."""
 
     __slots__ = "_library", "_scores", "_windows", "_words"
 

@@ -3,11 +3,13 @@
  * Threads beyond those that the tile needs split the piece's rows with them. */
 #include <type_traits>
 
+#include <cuda_pipeline_primitives.h>
+
 #include "ops/match/peak.cuh"
 
 namespace {
 
-constexpr int ABREAST = 4;
+constexpr int ABREAST = 4, ROWS_IN_FLIGHT = 3;
 constexpr int PIECE_HEIGHT = 32, PIECE_WORDS = 32;
 constexpr int AREA_HEIGHT = PIECE_HEIGHT + LK_MATCH_TILE - 1;
 static_assert(LK_MATCH_TILE * LK_MATCH_TILE <= ABREAST * THREADS, "a tile needs more threads");
@@ -39,26 +41,44 @@ struct Piece {
     int y, x, height, width; /* in the template */
 };
 
-/* Lanes that go along a row of this many words, so that short rows leave few idle. */
-__device__ int lanes_for(int words) {
-    return words <= 8 ? 8 : words <= 16 ? 16 : WARP;
+/* How the threads spread over rows of this many words, so that short rows leave few idle. */
+struct Spread {
+    int lanes, word, row, rows;
+
+    __device__ explicit Spread(int words) {
+        const int bits = words <= 8 ? 3 : words <= 16 ? 4 : 5;
+        lanes = 1 << bits;
+        word = threadIdx.x & (lanes - 1);
+        row = threadIdx.x >> bits;
+        rows = THREADS >> bits;
+    }
+};
+
+__device__ int divide_up(unsigned value, unsigned divisor) {
+    return (value + divisor - 1) / divisor;
+}
+
+/* Exact for the small numbers within a tile, and far quicker than dividing integers. */
+__device__ int quotient(int value, int divisor) {
+    return __fdividef(value + 0.5f, divisor);
 }
 
 template <class Pixel>
 __device__ void stage_template(const lk_match_launch &job, const lk_template &pattern, Piece piece,
                                Staged<Pixel> &to) {
     using W = Words<Pixel>;
-    const int words = lk_divide_up(piece.width, W::PIXELS), lanes = lanes_for(words);
-    const int word = threadIdx.x & (lanes - 1);
+    const int words = divide_up(piece.width, W::PIXELS);
+    const Spread spread(words);
+    const int word = spread.word;
     const char *pixels = job.state.store + pattern.pixels, *mask = job.state.store + pattern.mask;
     if (word >= words)
         return;
-#pragma unroll 4
-    for (int y = threadIdx.x / lanes; y < piece.height; y += THREADS / lanes) {
+#pragma unroll(W::PACKED ? 1 : 4)
+    for (int y = spread.row; y < piece.height; y += spread.rows) {
         const int64_t at = int64_t{piece.y + y} * pattern.pitch + piece.x + word * W::PIXELS;
         if constexpr (W::PACKED) {
             const unsigned within = ~0u >> 8 * max(4 * word + 4 - piece.width, 0);
-            to.values[y][word] = *reinterpret_cast<const unsigned *>(pixels + at);
+            __pipeline_memcpy_async(&to.values[y][word], pixels + at, sizeof(unsigned));
             to.mask[y][word] =
                 pattern.mask ? *reinterpret_cast<const unsigned *>(mask + at) * 255 : within;
         } else {
@@ -78,26 +98,36 @@ __device__ void stage_area(const lk_match_launch &job, const lk_template &patter
     const lk_stack &frame = job.frame;
     const int columns = tile.right - tile.left, height = piece.height + tile.bottom - tile.top - 1;
     const int words =
-        lk_divide_up(piece.width, W::PIXELS) + lk_round_up(columns, ABREAST) / W::PIXELS;
-    const int lanes = lanes_for(words), last = piece.width + columns - 2;
+        divide_up(piece.width, W::PIXELS) + divide_up(columns, ABREAST) * (ABREAST / W::PIXELS);
+    const Spread spread(words);
+    const int last = piece.width + columns - 2;
     const char *corner = lk_stack_pixel(&frame, 0, pattern.top + tile.top + piece.y,
                                         pattern.left + tile.left + piece.x);
-    for (int word = threadIdx.x & (lanes - 1); word < words; word += lanes) {
+    for (int word = spread.word; word < words; word += spread.lanes) {
         const char *sources[W::PIXELS];
 #pragma unroll
         for (int i = 0; i < W::PIXELS; i++)
             sources[i] = corner + min(word * W::PIXELS + i, last) * frame.pixel_stride;
-#pragma unroll 4
-        for (int y = threadIdx.x / lanes; y < height; y += THREADS / lanes) {
-            const auto pixel = [&](int i) {
-                return __ldg(reinterpret_cast<const Pixel *>(sources[i] + y * frame.row_stride));
-            };
-            if constexpr (W::PACKED)
-                to.area[y][word] = pixel(0) | pixel(1) << 8 | pixel(2) << 16 | pixel(3) << 24;
-            else if constexpr (W::EXACT)
-                to.area[y][word] = pixel(0);
-            else
-                to.area[y][word] = pixel(0) - pattern.level;
+#pragma unroll 1
+        for (int first = spread.row; first < height; first += ROWS_IN_FLIGHT * spread.rows) {
+            typename W::Word loaded[ROWS_IN_FLIGHT];
+#pragma unroll
+            for (int k = 0; k < ROWS_IN_FLIGHT; k++) {
+                const int64_t offset = min(first + k * spread.rows, height - 1) * frame.row_stride;
+                const auto pixel = [&](int i) {
+                    return __ldg(reinterpret_cast<const Pixel *>(sources[i] + offset));
+                };
+                if constexpr (W::PACKED)
+                    loaded[k] = pixel(0) | pixel(1) << 8 | pixel(2) << 16 | pixel(3) << 24;
+                else if constexpr (W::EXACT)
+                    loaded[k] = pixel(0);
+                else
+                    loaded[k] = pixel(0) - pattern.level;
+            }
+#pragma unroll
+            for (int k = 0; k < ROWS_IN_FLIGHT; k++)
+                if (first + k * spread.rows < height)
+                    to.area[first + k * spread.rows][word] = loaded[k];
         }
     }
 }
@@ -154,7 +184,7 @@ template <lumik_metric METRIC, class Pixel, class Sum>
 __device__ void slide(const Staged<Pixel> &staged, Piece piece, Role role,
                       Sums<Sum> (&sums)[ABREAST]) {
     using W = Words<Pixel>;
-    const int words = lk_divide_up(piece.width, W::PIXELS);
+    const int words = divide_up(piece.width, W::PIXELS);
     for (int y = role.slice; y < piece.height; y += role.slices) {
         const typename W::Word *area = staged.area[role.y + y] + role.x / W::PIXELS;
         typename W::Word held[ABREAST + 1];
@@ -201,18 +231,21 @@ __device__ void sum_tile(const lk_match_launch &job, const lk_share &share,
         lk_total totals[IS_ZNCC ? 3 : 1][ABREAST * THREADS];
     } room;
     const int rows = tile.bottom - tile.top, columns = tile.right - tile.left;
-    const int across = lk_divide_up(columns, ABREAST), team = rows * across;
-    const int member = threadIdx.x % team;
-    const Role role = {member / across, member % across * ABREAST, int(threadIdx.x) / team,
-                       THREADS / team};
+    const int across = divide_up(columns, ABREAST), team = rows * across;
+    const int own_slice = quotient(threadIdx.x, team), member = threadIdx.x - own_slice * team;
+    const int own_row = quotient(member, across);
+    const Role role = {own_row, (member - own_row * across) * ABREAST, own_slice,
+                       quotient(THREADS, team)};
 
     lk_position_sums totals[ABREAST] = {};
     for (int y = share.first_row; y < share.end_row; y += PIECE_HEIGHT) {
         for (int x = 0; x < pattern.width; x += PIECE_WORDS * W::PIXELS) {
             const Piece piece = {y, x, min(PIECE_HEIGHT, share.end_row - y),
                                  min(PIECE_WORDS * W::PIXELS, pattern.width - x)};
-            stage_area(job, pattern, tile, piece, room.staged);
             stage_template(job, pattern, piece, room.staged);
+            __pipeline_commit();
+            stage_area(job, pattern, tile, piece, room.staged);
+            __pipeline_wait_prior(0);
             __syncthreads();
             Sums<typename W::Sum> sums[ABREAST] = {};
             if (role.slice < role.slices)
@@ -234,7 +267,7 @@ __device__ void sum_tile(const lk_match_launch &job, const lk_share &share,
     }
     __syncthreads();
     for (int at = threadIdx.x; at < rows * columns; at += THREADS) {
-        const int y = at / columns, x = at % columns;
+        const int y = quotient(at, columns), x = at - y * columns;
         lk_position_sums sums = {};
         for (int slice = 0; slice < role.slices; slice++) {
             const int i = ABREAST * (slice * team + y * across) + x;
@@ -253,21 +286,6 @@ __device__ void sum_tile(const lk_match_launch &job, const lk_share &share,
     }
 }
 
-/* The count goes back to 0 by itself, for the next frame. */
-__device__ bool is_last_share(const lk_match_launch &job, const lk_share &share) {
-    __syncthreads();
-    if (share.siblings == 1)
-        return true;
-    bool is_last = false;
-    if (threadIdx.x == 0) {
-        const unsigned last = share.siblings - 1;
-        __threadfence();
-        is_last = atomicInc(job.state.finished + share.index, last) == last;
-        __threadfence();
-    }
-    return __syncthreads_or(is_last);
-}
-
 template <lumik_metric METRIC, class Pixel>
 __global__ void __launch_bounds__(THREADS, Words<Pixel>::PACKED ? 4 : 2)
     match(const __grid_constant__ lk_match_launch job) {
@@ -277,8 +295,17 @@ __global__ void __launch_bounds__(THREADS, Words<Pixel>::PACKED ? 4 : 2)
         lk_within_frame(&pattern, share.tile, job.frame.height, job.frame.width);
     if (lk_has_positions(tile))
         sum_tile<METRIC, Pixel>(job, share, pattern, tile);
-    if (is_last_share(job, share))
-        finish_template(job, share, pattern, METRIC == LUMIK_METRIC_ZNCC, Words<Pixel>::EXACT);
+    lk_tile_state *state = job.state.tiles + share.first_tile + share.tile_number;
+    if (!arrives_last(&state->finished_bands, share.bands))
+        return;
+    const lk_positions tried = lk_tried_positions(&pattern, job.frame.height, job.frame.width);
+    const Best best = finish_tile(job, share, pattern, tried, METRIC, Words<Pixel>::EXACT);
+    if (threadIdx.x == 0 && share.tiles > 1) {
+        state->merit = best.merit;
+        state->place = best.place;
+    }
+    if (arrives_last(job.state.finished + share.index, share.tiles))
+        finish_template(job, share, pattern, tried, METRIC, best);
 }
 
 template <class Pixel>

@@ -92,7 +92,7 @@ static lk_match_record find_peak(const lk_match_rules *rules, const lk_template 
         for (int dx = -1; dx <= 1; dx++)
             around[i++] =
                 lk_is_among(tried, y + dy, x + dx) ? scores[at + dy * pattern->columns + dx] : NAN;
-    return lk_record_of(rules, pattern, tried, y, x, around,
+    return lk_record_of(rules->metric, pattern, tried, y, x, around,
                         find_runner_up(pattern, scores, y, x, rules->peak_radius, sense));
 }
 
@@ -136,9 +136,10 @@ static void run_share(const void *shared, int64_t item, lk_worker *worker) {
                         (int64_t)share->band * pattern->rows * pattern->columns;
     if (lk_has_positions(work.tile))
         (pattern->mask ? job->masked_kernels : job->kernels)->run_share(&work);
-    const bool is_last = share->siblings == 1 ||
-                         atomic_fetch_add((atomic_uint *)&state->finished[share->index], 1) + 1 ==
-                             (unsigned)share->siblings;
+    const unsigned siblings = (unsigned)(share->tiles * share->bands);
+    const bool is_last =
+        siblings == 1 ||
+        atomic_fetch_add((atomic_uint *)&state->finished[share->index], 1) + 1 == siblings;
     if (is_last)
         finish_template(job, share);
     lk_advance(worker, is_last, job->templates_per_report);

@@ -30,6 +30,8 @@ static lumik_status fill_block(lumik_context *context, const lumik_matcher *matc
     LK_CUDA_TRY(context,
                 cudaMemsetAsync(state->finished, 0,
                                 (size_t)matcher->count * sizeof(*state->finished), stream));
+    LK_CUDA_TRY(context, cudaMemsetAsync(state->tiles, 0,
+                                         (size_t)list->tiles * sizeof(*state->tiles), stream));
     /* Frames may come on any stream. */
     return lk_cuda_check(context, cudaStreamSynchronize(stream));
 }
@@ -60,6 +62,7 @@ lumik_status lk_prepare_match_on_cuda(lumik_context *context, lumik_matcher *mat
     }
     matcher->on_gpu = state;
     matcher->gpu = context->gpu;
+    matcher->stream = context->stream;
     matcher->gpu_windows_stale = false;
     return LUMIK_OK;
 }
@@ -85,8 +88,10 @@ lumik_status lk_match_on_cuda(lumik_context *context, lumik_matcher *matcher,
     lk_match_launch launch = {
         matcher->rules,     matcher->on_gpu,          call->frame,
         call->records.data, call->records.row_stride, (double *)call->scores.data};
-    /* The matcher's own memory is ordered as scratch is. */
-    context->cuda->uses_scratch = true;
+    /* The frame before may still be using the matcher's memory, on a stream that may be gone. */
+    if (matcher->stream != context->stream)
+        LK_CUDA_TRY(context, cudaDeviceSynchronize());
+    matcher->stream = context->stream;
     if (matcher->gpu_windows_stale)
         LK_TRY(
             upload(context, launch.state.templates, matcher->templates, templates_size(matcher)));

@@ -20,6 +20,7 @@ struct lumik_matcher {
     /* Each is made when first needed, in one block that starts with its shares. */
     lk_match_state on_cpu, on_gpu;
     int gpu;
+    void *stream; /* of the latest frame */
     bool gpu_windows_stale;
 };
 
@@ -49,7 +50,7 @@ lumik_status lk_store_templates(lumik_context *context, lumik_matcher *matcher,
  * bands of about `work`, and of `fewest_rows` at the least. */
 typedef struct lk_share_list {
     lk_share *shares;
-    int64_t count, partials;
+    int64_t count, tiles, partials;
 } lk_share_list;
 
 lumik_status lk_list_shares(lumik_context *context, const lumik_matcher *matcher, double work,

@@ -54,7 +54,8 @@ typedef struct lk_share {
     lk_positions tile;
     int first_row, end_row;
     int band, bands;
-    int siblings;          /* all the template's shares; whichever ends last picks its peak */
+    int tile_number, tiles;
+    int64_t first_tile;    /* of the template */
     int64_t first_partial; /* of the template, if it has several bands */
     int64_t work;
 } lk_share;
@@ -72,6 +73,13 @@ typedef struct lk_match_rules {
     int peak_radius;
 } lk_match_rules;
 
+/* On the GPU, whichever block ends a tile's last band leaves the tile's best position here. */
+typedef struct lk_tile_state {
+    double merit;
+    int place;
+    unsigned finished_bands;
+} lk_tile_state;
+
 /* What a back end holds, in its own memory. */
 typedef struct lk_match_state {
     const char *store;
@@ -80,7 +88,8 @@ typedef struct lk_match_state {
     int64_t share_count;
     lk_position_sums *partials; /* for each band of a template, for each position */
     double *scores;
-    unsigned *finished; /* of each template's shares */
+    unsigned *finished; /* for each template: shares on the CPU, and tiles on the GPU */
+    lk_tile_state *tiles;
 } lk_match_state;
 
 /* The part of `wanted` at which the template lies within the frame. */

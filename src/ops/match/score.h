@@ -98,11 +98,11 @@ LK_INLINE bool lk_is_on_edge(int place, int first, int end, int length) {
 }
 
 /* `around` holds the 3x3 scores about the best position (y, x), with NaN where there is none. */
-LK_INLINE lk_match_record lk_record_of(const lk_match_rules *rules, const lk_template *pattern,
+LK_INLINE lk_match_record lk_record_of(lumik_metric metric, const lk_template *pattern,
                                        lk_positions tried, int y, int x, double around[9],
                                        double runner_up) {
-    const double score = around[4], sense = lk_sense_of(rules->metric);
-    const bool is_zncc = rules->metric == LUMIK_METRIC_ZNCC;
+    const double score = around[4], sense = lk_sense_of(metric);
+    const bool is_zncc = metric == LUMIK_METRIC_ZNCC;
     const bool flat = is_zncc && score == 0 && signbit(score);
     const bool perfect = is_zncc ? score >= 1 - 1e-12 : sense < 0 && score == 0;
     const bool on_edge = lk_is_on_edge(y, tried.top, tried.bottom, pattern->rows) ||
@@ -113,7 +113,7 @@ LK_INLINE lk_match_record lk_record_of(const lk_match_rules *rules, const lk_tem
     for (int i = 0; i < 9; i++)
         around[i] *= sense;
     if (!flat && !perfect)
-        lk_refine_peak(around, rules->metric, &dy, &dx);
+        lk_refine_peak(around, metric, &dy, &dx);
     const int64_t top = (int64_t)pattern->top + y, left = (int64_t)pattern->left + x;
     const lk_match_record record = {
         top,

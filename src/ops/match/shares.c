@@ -34,12 +34,15 @@ static void add_shares(const lk_template *pattern, int index, double work, int f
             .end_row = cut_at(pattern->height, band + 1, bands),
             .band = (int)band,
             .bands = (int)bands,
-            .siblings = (int)(tiles * bands),
+            .tile_number = (int)(i / bands),
+            .tiles = (int)tiles,
+            .first_tile = list->tiles,
             .first_partial = list->partials,
             .work = (int64_t)(tile_work / (double)bands),
         };
     }
     list->count += tiles * bands;
+    list->tiles += tiles;
     list->partials += bands > 1 ? bands * positions : 0;
 }
 
@@ -79,5 +82,6 @@ int64_t lk_lay_out_state(const lumik_matcher *matcher, const lk_share_list *list
     state->partials = place(block, &used, list->partials, sizeof(*state->partials));
     state->scores = place(block, &used, matcher->positions, sizeof(*state->scores));
     state->finished = place(block, &used, matcher->count, sizeof(*state->finished));
+    state->tiles = place(block, &used, list->tiles, sizeof(*state->tiles));
     return used;
 }
