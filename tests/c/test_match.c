@@ -237,6 +237,8 @@ static void match_gives_the_same_bytes_for_any_threads(void) {
     Search alone = search_for(frame, cut(&frame, 5, 5, 150, 140), (lumik_window){0, 0, 40, 12},
                               1 + harness.trial % 4);
     Search shared = alone;
+    if (harness.backend == BACKEND_CUDA) /* whichever memory is drawn */
+        assert_ok(lumik_context_set_device(harness.context, LUMIK_DEVICE_CUDA));
     match_once(&alone);
     assert_ok(lumik_context_set_threads(harness.context, 7));
     match_once(&shared);

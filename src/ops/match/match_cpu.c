@@ -9,7 +9,7 @@
 /* In pixels times positions. Smaller shares spend too much on their rims. */
 #define SMALLEST_SHARE 1e6
 #define SHARES_WANTED 128
-#define FEWEST_ROWS 16
+#define FEWEST_ROWS 48
 
 #define NANOSECONDS_PER_REPORT 200e3
 
@@ -163,8 +163,9 @@ lumik_status lk_prepare_match_on_cpu(lumik_context *context, lumik_matcher *matc
     LK_TRY(take_memory(context, matcher, &threads, &memory));
 
     lk_share_list list;
-    LK_TRY(lk_list_shares(context, matcher, fmax(matcher->work / SHARES_WANTED, SMALLEST_SHARE),
-                          FEWEST_ROWS, &list));
+    const lk_share_size size = {LK_MATCH_TILE, fmax(matcher->work / SHARES_WANTED, SMALLEST_SHARE),
+                                FEWEST_ROWS};
+    LK_TRY(lk_list_shares(context, matcher, size, &list));
     char *block = lk_host_allocate(context, lk_lay_out_state(matcher, &list, NULL, state));
     if (!block)
         return LUMIK_ERROR_MEMORY;

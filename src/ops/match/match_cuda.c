@@ -45,8 +45,10 @@ lumik_status lk_prepare_match_on_cuda(lumik_context *context, lumik_matcher *mat
         return LUMIK_OK;
     const int shares = context->cuda->gpu.multiprocessors * SHARES_A_MULTIPROCESSOR;
     lk_share_list list;
-    LK_TRY(lk_list_shares(context, matcher, fmax(matcher->work / shares, SMALLEST_SHARE),
-                          FEWEST_ROWS, &list));
+    const bool few_tiles = matcher->positions < shares * LK_MATCH_TILE * LK_MATCH_TILE / 4;
+    const lk_share_size size = {few_tiles ? LK_MATCH_TILE / 2 : LK_MATCH_TILE,
+                                fmax(matcher->work / shares, SMALLEST_SHARE), FEWEST_ROWS};
+    LK_TRY(lk_list_shares(context, matcher, size, &list));
     lk_match_state state;
     const int64_t arrays = lk_lay_out_state(matcher, &list, NULL, &state);
     void *block;

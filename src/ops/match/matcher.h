@@ -46,15 +46,22 @@ lumik_status lk_store_templates(lumik_context *context, lumik_matcher *matcher,
                                 const lk_views *templates, const lk_views *masks,
                                 const lumik_view *thresholds);
 
-/* shares.c: lists the shares in host scratch memory, the largest first. A template is cut into
- * bands of about `work`, and of `fewest_rows` at the least. */
+/* shares.c */
+
+typedef struct lk_share_size {
+    int tile;    /* the most positions a side, up to LK_MATCH_TILE */
+    double work; /* of a band, roughly */
+    int fewest_rows;
+} lk_share_size;
+
 typedef struct lk_share_list {
     lk_share *shares;
     int64_t count, tiles, partials;
 } lk_share_list;
 
-lumik_status lk_list_shares(lumik_context *context, const lumik_matcher *matcher, double work,
-                            int fewest_rows, lk_share_list *list);
+/* In host scratch memory, the largest first. */
+lumik_status lk_list_shares(lumik_context *context, const lumik_matcher *matcher,
+                            lk_share_size size, lk_share_list *list);
 
 /* Places the arrays of a state, but for its templates and store, in `block`, which may be NULL.
  * Returns the bytes that they take. */

@@ -59,15 +59,17 @@ static void spoil_positions(const piece *at) {
                 isfinite((double)at->room->area[y][x]) ? at->room->area[y][x] : 0;
 }
 
-static void add_to_totals(const piece *at, int part, const word *restrict sums, int factor) {
-    lk_total *restrict totals = workspace_of(at)->totals[part];
+/* Through plain pointers, as GCC does not vectorise the members of a union. */
+static __attribute__((noinline)) void add_to_totals(const piece *at, int part,
+                                                    const word *restrict sums, int factor) {
+    void *totals = workspace_of(at)->totals[part];
     const int count = at->job.rows * at->job.columns;
     if (LK_BITS < 64 || at->exact)
         for (int i = 0; i < count; i++)
-            totals[i].exact += factor * (int64_t)sums[i];
+            ((int64_t *)totals)[i] += factor * (int64_t)sums[i];
     else
         for (int i = 0; i < count; i++)
-            totals[i].real += (double)sums[i];
+            ((double *)totals)[i] += (double)sums[i];
 }
 
 /* Squared differences of integers are quicker as squares less twice the products. */
@@ -170,8 +172,9 @@ static void run_share(const lk_share_work *work) {
                      .columns = work->tile.right - work->tile.left};
     for (int part = 0; part < (is_zncc ? 3 : 1); part++) {
         const int64_t start = part == 0 && work->first_row == 0 ? template_terms(&at) : 0;
+        int64_t *totals = &room->totals[part]->exact;
         for (int i = 0, count = at.job.rows * at.job.columns; i < count; i++)
-            room->totals[part][i].exact = start;
+            totals[i] = start;
     }
 
     at.y = work->first_row;

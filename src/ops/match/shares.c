@@ -14,16 +14,16 @@ static int cut_at(int64_t length, int64_t part, int64_t parts) {
 }
 
 /* Counts them, and also writes them where the list has room. */
-static void add_shares(const lk_template *pattern, int index, double work, int fewest_rows,
+static void add_shares(const lk_template *pattern, int index, lk_share_size size,
                        lk_share_list *list) {
-    const int64_t down = lk_divide_up(pattern->rows, LK_MATCH_TILE);
-    const int64_t across = lk_divide_up(pattern->columns, LK_MATCH_TILE), tiles = down * across;
+    const int64_t down = lk_divide_up(pattern->rows, size.tile);
+    const int64_t across = lk_divide_up(pattern->columns, size.tile), tiles = down * across;
     const int64_t positions = (int64_t)pattern->rows * pattern->columns;
     const double tile_work =
         (double)pattern->height * pattern->width * (double)positions / (double)tiles;
     const int64_t bands =
-        lk_max(1, lk_min(llround(tile_work / work),
-                         lk_min(pattern->height / fewest_rows, MOST_BANDED_SHARES / tiles)));
+        lk_max(1, lk_min(llround(tile_work / size.work),
+                         lk_min(pattern->height / size.fewest_rows, MOST_BANDED_SHARES / tiles)));
     for (int64_t i = 0; list->shares && i < tiles * bands; i++) {
         const int64_t band = i % bands, x = i / bands % across, y = i / bands / across;
         list->shares[list->count + i] = (lk_share){
@@ -55,15 +55,15 @@ static int largest_first(const void *a, const void *b) {
                                          : first->tile.top - second->tile.top;
 }
 
-lumik_status lk_list_shares(lumik_context *context, const lumik_matcher *matcher, double work,
-                            int fewest_rows, lk_share_list *list) {
+lumik_status lk_list_shares(lumik_context *context, const lumik_matcher *matcher,
+                            lk_share_size size, lk_share_list *list) {
     lk_share_list counted = {0};
     for (int i = 0; i < matcher->count; i++)
-        add_shares(&matcher->templates[i], i, work, fewest_rows, &counted);
+        add_shares(&matcher->templates[i], i, size, &counted);
     *list = (lk_share_list){0};
     LK_SCRATCH(context, list->shares, counted.count);
     for (int i = 0; i < matcher->count; i++)
-        add_shares(&matcher->templates[i], i, work, fewest_rows, list);
+        add_shares(&matcher->templates[i], i, size, list);
     qsort(list->shares, (size_t)list->count, sizeof(*list->shares), largest_first);
     return LUMIK_OK;
 }

@@ -88,7 +88,7 @@ LK_ALWAYS_INLINE int staged_width(const slide *job) {
     return (int)lk_round_up(job->width + job->columns - 1, STAGED_STEP);
 }
 
-/* Past the pixels that are needed, it holds others of the frame, or zeros. Only weights of 0 meet
+/* Past the pixels that are needed, it holds anything finite. Only weights of 0 meet
  * those. */
 static void stage_area(const piece *at) {
     const lk_share_work *work = at->work;
@@ -117,7 +117,8 @@ static void stage_area(const piece *at) {
             rows[layer] = packed[layer];
         }
         stage_row(at, at->room->area[y], rows, frame.type, count, true);
-        store(&at->room->area[y][count], (words){0});
+        if (!at->exact) /* what was there may not be finite */
+            store(&at->room->area[y][count], (words){0});
     }
 }
 
