@@ -10,7 +10,8 @@ from match_cases import MatchCase, Scene
 
 
 def peers(case: MatchCase, scene: Scene) -> Calls:
-    method, best = (cv2.TM_SQDIFF, 2) if case.metric == "ssd" else (cv2.TM_CCOEFF_NORMED, 3)
+    is_ssd = case.metric == "ssd"
+    method = cv2.TM_SQDIFF if is_ssd else cv2.TM_CCOEFF_NORMED
     dtype = "uint8" if case.dtype == "uint8" else "float32"  # it takes no 16-bit images
     templates = [each.astype(dtype) for each in scene.templates]
     windows = scene.windows.tolist()
@@ -21,7 +22,8 @@ def peers(case: MatchCase, scene: Scene) -> Calls:
             height, width = template.shape
             area = scene.frame[top : top + height + rows - 1, left : left + width + columns - 1]
             scores = cv2.matchTemplate(area.astype(dtype, copy=False), template, method)
-            x, y = cv2.minMaxLoc(scores)[best]
+            _, _, lowest, highest = cv2.minMaxLoc(scores)
+            x, y = lowest if is_ssd else highest
             found.append((top + y, left + x))
         return np.array(found)
 

@@ -25,9 +25,9 @@ JOBS = {
     "Localisations, counted": "render locs.csv -o counts.png --size 480 --model histogram",
     "Localisations, each to its precision": "render locs.csv -o locs.png --size 480",
     "Localisations, coloured by depth": "render locs.csv -o depth.png --size 480 --colour-by-z",
-    "Four phase-stepped frames: their mean": "demodulate fringes.npy -o mean.png --outputs mean",
-    "Their amplitude": "demodulate fringes.npy -o amplitude.png --outputs amplitude",
+    "Fringes: their amplitude": "demodulate fringes.npy -o amplitude.png --outputs amplitude",
     "Their phase": "demodulate fringes.npy -o phase.png --outputs phase",
+    "Speckle, twisted": "match twist.npy -o twist.csv --grid 24 --arrows 3 --overlay twist.png",
 }
 
 
@@ -73,6 +73,17 @@ def fringes() -> NDArray[np.uint16]:
     return np.array(np.random.default_rng(6).poisson(photons), np.uint16)
 
 
+def twisted_speckle() -> NDArray[np.uint8]:
+    """Two frames of a speckled surface, whose middle turns between them."""
+    rng = np.random.default_rng(7)
+    y, x = np.indices((SIDE, SIDE)) - SIDE / 2
+    still = x + 1j * y
+    places = np.stack([still, still * np.exp(0.08j * np.exp(-((abs(still) / 160) ** 2)))])
+    waves = rng.normal(0, 0.4, (60, 2)) @ [1, 1j]
+    pattern = sum(np.cos((places * wave).real + rng.uniform(0, 2 * np.pi)) for wave in waves)
+    return np.array(np.clip(128 + 8 * pattern, 0, 255), np.uint8)
+
+
 def with_contrast(pixels: NDArray[Any]) -> Image.Image:
     darkest, brightest = np.percentile(pixels, [0.1, 99.9])
     return Image.fromarray(np.interp(pixels, [darkest, brightest], [0, 255]).astype(np.uint8))
@@ -103,12 +114,14 @@ def main(program: Path, folder: Path) -> None:
     Image.fromarray(micrograph()).save(folder / "cells.tif")
     write_localisations(folder / "locs.csv")
     np.save(folder / "fringes.npy", fringes())
+    np.save(folder / "twist.npy", twisted_speckle())
     panels = [("A simulated 16-bit micrograph", "cells.tif", picture_of("cells.tif"))]
     for title, job in JOBS.items():
         print(f"lumik {job}", flush=True)
         arguments = shlex.split(job)
         subprocess.run([program.resolve(), *arguments], cwd=folder, check=True)
-        panels.append((title, f"lumik {job}", picture_of(arguments[arguments.index("-o") + 1])))
+        flag = "--overlay" if "--overlay" in arguments else "-o"
+        panels.append((title, f"lumik {job}", picture_of(arguments[arguments.index(flag) + 1])))
     overview(panels).save(folder / "overview.png")
     print(f"\nThe pictures are in {folder}; start with {folder / 'overview.png'}")
 

@@ -112,7 +112,7 @@ lumik_status lk_call(lumik_context *context, const lk_operation *operation, cons
 
 /* Copies an options struct, which may be NULL, to its place in `values`, which start as zeros. */
 lumik_status lk_read_options(lumik_context *context, const lk_operation *operation,
-                             const void *options, lk_value *values);
+                             const void *given, lk_value *values);
 
 /* Both of these, for a typed C function, which gives its arguments and its options struct apart. */
 lumik_status lk_call_with_options(lumik_context *context, const lk_operation *operation,

@@ -48,7 +48,7 @@ class Matcher:
             lowest does.
         thresholds: The worst score that counts as found: one for each template, or one for all.
             By default, and where it is NaN, any score does.
-        masks: For each template an array of its shape, or None. Only pixels where it is not 0 count.
+        masks: For each template an array of its shape, or None. Pixels where it is 0 do not count.
         peak_radius: The runner-up is more than this far from the best position; 2 by default.
         device: "cpu", "cuda" or "auto". By default the work runs where the frame is.
         threads: The most CPU threads to use. By default, one a core.
