@@ -76,7 +76,8 @@ LK_ALWAYS_INLINE lk_vf32 lk_join_f64(const lk_vf64 *from) {
 }
 
 LK_ALWAYS_INLINE lk_vi16 lk_magnitude_i16(lk_vi16 a) {
-    return (a ^ (a >> 15)) - (a >> 15);
+    const lk_vu16 sign = (lk_vu16)(a >> 15); /* unsigned, so -32768 wraps as on other sets */
+    return (lk_vi16)(((lk_vu16)a ^ sign) - sign);
 }
 
 LK_ALWAYS_INLINE lk_vi32 lk_dot_pairs(lk_vi16 a, lk_vi16 b) {
