@@ -73,14 +73,15 @@ LK_ALWAYS_INLINE words fold_rows(const char *const *rows, int x) {
     return lk_widen(rows[0], x, LUMIK_U8) | lk_widen(rows[1], x, LUMIK_U8) << 16;
 }
 
+/* Unsigned, because lanes that do not count may hold anything, and must wrap. */
 LK_ALWAYS_INLINE words add_term(words sums, words pixels, words values, words weights, term kind) {
-    if (kind == PRODUCTS)
-        return sums + lk_dot_pairs((lk_vi16)pixels, (lk_vi16)values);
-    const lk_vi16 differences = (lk_vi16)pixels - (lk_vi16)values;
-    const lk_vi16 masked = differences & -(lk_vi16)weights;
-    return sums + (kind == SQUARED_DIFFERENCES
-                       ? lk_dot_pairs(masked, masked)
-                       : lk_dot_pairs(lk_magnitude_i16(differences), (lk_vi16)weights));
+    const lk_vi16 differences = (lk_vi16)((lk_vu16)pixels - (lk_vu16)values);
+    const lk_vi16 masked = differences & (lk_vi16)(-(lk_vu16)weights);
+    const words terms = kind == PRODUCTS ? lk_dot_pairs((lk_vi16)pixels, (lk_vi16)values)
+                        : kind == SQUARED_DIFFERENCES
+                            ? lk_dot_pairs(masked, masked)
+                            : lk_dot_pairs(lk_magnitude_i16(differences), (lk_vi16)weights);
+    return (words)((lk_vu32)sums + (lk_vu32)terms);
 }
 
 /* `layers` has the bits of those that count. */
