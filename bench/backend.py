@@ -7,6 +7,7 @@ from cases import Case
 from demodulate_cases import DemodulateCase
 from match_cases import MatchCase, Scene
 from render_cases import RenderCase
+from solve_cases import SolveCase
 
 Calls = dict[str, Callable[[], Any]]
 Filter = Callable[[Any, Any], Any]  # (image, out) -> the result, which need not lie in `out`
@@ -47,3 +48,8 @@ class DemodulateBackend(Protocol):
 class MatchBackend(Protocol):
     def peers(self, case: MatchCase, scene: Scene, /) -> Calls:
         """Return other ways to the best position of each template, as a NumPy array."""
+
+
+class SolveBackend(Protocol):
+    def peers(self, case: SolveCase, start: Any, steering: Any, /) -> Calls:
+        """Return other ways to the stable image. The first gives the right result."""

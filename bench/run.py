@@ -19,13 +19,14 @@ import numpy as np
 
 import inputs
 import lumik
-from backend import Backend, Calls, DemodulateBackend, MatchBackend, RenderBackend
+from backend import Backend, Calls, DemodulateBackend, MatchBackend, RenderBackend, SolveBackend
 from cases import CASES, Case
 from demodulate_cases import DEMODULATE_CASES, DemodulateCase
 from match_cases import MATCH_CASES, MatchCase
 from render_cases import RENDER_CASES, RenderCase
+from solve_cases import SOLVE_CASES, SolveCase
 
-AnyCase = Case | RenderCase | DemodulateCase | MatchCase
+AnyCase = Case | RenderCase | DemodulateCase | MatchCase | SolveCase
 
 NEAR_COPY = 1.25
 ROUNDS = 3
@@ -129,13 +130,28 @@ def measure_match(case: MatchCase, backend: Backend, device: lumik.Device) -> bo
     return report(case.name, case.goals.get(device), median_seconds(calls, backend), wrong)
 
 
+def measure_solver(case: SolveCase, backend: Backend, device: str) -> bool:
+    start, steering = map(backend.upload, case.inputs(device))
+    others = cast(SolveBackend, importlib.import_module(f"solve_on_{device}"))
+    calls = others.peers(case, start, steering) | case.ours(start, steering)
+
+    def finite(call: Callable[[], Any]) -> Callable[[], Any]:
+        return lambda: np.nan_to_num(backend.upload(call()), posinf=-1)
+
+    comparable = {name: finite(call) for name, call in calls.items()}
+    tolerance = 1e-4 if case.dtype.startswith("float") else 0
+    wrong = wrong_results(comparable, np.empty(0), lambda largest: tolerance * largest)
+    return report(case.name, case.goals.get(device), median_seconds(calls, backend), wrong)
+
+
 def report(
     name: str, goal: float | None, seconds: dict[str, float], wrong: dict[str, float]
 ) -> bool:
-    peers = seconds.keys() - {"lumik", "copy", *wrong}
+    ours = {name for name in seconds if name.startswith("lumik")}
+    peers = seconds.keys() - {"copy", *ours, *wrong}
     speedup = min(seconds[peer] for peer in peers) / seconds["lumik"]
     near_copy = speedup >= 1 and seconds["lumik"] <= NEAR_COPY * seconds.get("copy", 0)
-    passed = "lumik" not in wrong and (goal is None or speedup >= goal or near_copy)
+    passed = ours.isdisjoint(wrong) and (goal is None or speedup >= goal or near_copy)
 
     verdict = "" if goal is None else f"of {goal:g}x {'met' if passed else 'SHORT'}"
     times = ", ".join(
@@ -147,6 +163,8 @@ def report(
 
 
 def measure(case: AnyCase, backend: Backend, device: lumik.Device) -> bool:
+    if isinstance(case, SolveCase):
+        return measure_solver(case, backend, device)
     if isinstance(case, MatchCase):
         return measure_match(case, backend, device)
     if isinstance(case, DemodulateCase):
@@ -168,7 +186,7 @@ def main() -> int:
     parser.add_argument("--list", action="store_true", help="only name the cases")
     arguments = parser.parse_args()
 
-    cases: list[AnyCase] = [*CASES, *RENDER_CASES, *DEMODULATE_CASES, *MATCH_CASES]
+    cases: list[AnyCase] = [*CASES, *RENDER_CASES, *DEMODULATE_CASES, *MATCH_CASES, *SOLVE_CASES]
     if arguments.patterns:
         cases = [c for c in cases if any(fnmatch(c.name, each) for each in arguments.patterns)]
     else:

@@ -16,7 +16,7 @@ if(LUMIK_CUDA AND CMAKE_CUDA_COMPILER)
   set(CMAKE_CUDA_VISIBILITY_PRESET hidden)
   set(CMAKE_CUDA_RUNTIME_LIBRARY None)
   enable_language(CUDA)
-  find_package(CUDAToolkit 12 REQUIRED)
+  find_package(CUDAToolkit 12.8 REQUIRED)
   set(LUMIK_HAVE_CUDA ON)
 
   # Without these parts of C++, the code needs no C++ library, and links as C.
@@ -34,3 +34,19 @@ elseif(LUMIK_CUDA)
 else()
   message(STATUS "lumik: CUDA turned off")
 endif()
+
+# Gives a target a kernel as PTX, in a C string of that name, for the driver to compile at run time.
+function(embed_ptx target name source)
+  set(stem ${CMAKE_CURRENT_BINARY_DIR}/${name})
+  add_custom_command(
+    OUTPUT ${stem}.c
+    COMMAND ${CMAKE_CUDA_COMPILER} -ptx -arch=compute_75 -std=c++17 --fmad=false ${ARGN}
+            -I${PROJECT_SOURCE_DIR}/include -I${PROJECT_SOURCE_DIR}/src
+            -MD -MT ${stem}.c -MF ${stem}.d -o ${stem}.ptx ${CMAKE_CURRENT_SOURCE_DIR}/${source}
+    COMMAND ${CUDAToolkit_BIN_DIR}/bin2c --const --type char --padd 0 --name ${name} ${stem}.ptx
+            > ${stem}.c
+    DEPENDS ${source}
+    DEPFILE ${stem}.d
+    VERBATIM)
+  target_sources(${target} PRIVATE ${stem}.c)
+endfunction()

@@ -30,9 +30,17 @@ add_library(lumik_internal STATIC
   ops/driver/job.c
   ops/driver/tiles.c
   ops/driver/work.c
+  ops/eikonal/eikonal.c
+  ops/eikonal/eikonal_cpu.c
+  ops/eikonal/path.c
+  ops/eikonal/solve.c
   ops/filter/filter.c
   ops/filter/separate.c
   ops/filter/summed_area.c
+  ops/iterate/iterate.c
+  ops/iterate/iterate_cpu.c
+  ops/iterate/parse.c
+  ops/iterate/tokens.c
   ops/match/match.c
   ops/match/match_cpu.c
   ops/match/matcher.c
@@ -48,9 +56,16 @@ add_library(lumik_internal STATIC
   ops/pixels/rows.c
   ops/queue/latencies.c
   ops/queue/queue.c
+  ops/reconstruct/reconstruct.c
   ops/render/batches.c
   ops/render/render.c
   ops/render/render_cpu.c
+  ops/solver/problem.c
+  ops/solver/rows_cpu.c
+  ops/solver/settle_cpu.c
+  ops/solver/steps_cpu.c
+  ops/solver/volume.c
+  ops/solver/volume_cpu.c
   ops/stencil/footprint.c
   ops/stencil/stage.c
   ops/stencil/weighted_cpu.c
@@ -111,6 +126,10 @@ instantiate(ops/render/draw_tmpl.c 0)
 instantiate(ops/render/sort_tmpl.c 0)
 instantiate(ops/demodulate/polar_tmpl.c 0)
 instantiate(ops/demodulate/chunk_tmpl.c 0)
+instantiate(ops/solver/steps_tmpl.c 32 64)
+instantiate(ops/iterate/interpret_tmpl.c 32 64)
+instantiate(ops/eikonal/front_tmpl.c 32 64)
+instantiate(ops/reconstruct/reconstruct_tmpl.c 8 16 32 64)
 instantiate(ops/match/share_tmpl.c 16 64)
 if(avx512 IN_LIST isas)
   set(isas avx512)
@@ -120,12 +139,17 @@ endif()
 
 if(LUMIK_HAVE_CUDA)
   target_sources(lumik_internal PRIVATE
+    cuda/compile.c
     cuda/device.c
     cuda/memory.c
     cuda/transfer.c
     ops/demodulate/demodulate.cu
     ops/demodulate/demodulate_cuda.c
     ops/driver/copy_cuda.c
+    ops/eikonal/eikonal_cuda.c
+    ops/eikonal/front.cu
+    ops/eikonal/pixel.cu
+    ops/iterate/iterate_cuda.c
     ops/match/match.cu
     ops/match/match_cuda.c
     ops/morphology/flat.cu
@@ -134,12 +158,20 @@ if(LUMIK_HAVE_CUDA)
     ops/morphology/flat_cuda.c
     ops/morphology/morphology_cuda.c
     ops/pixels/pixels.cu
+    ops/reconstruct/reconstruct.cu
+    ops/reconstruct/reconstruct_cuda.c
     ops/render/draw.cu
     ops/render/render_cuda.c
     ops/render/sort.cu
+    ops/solver/rounds_cuda.c
+    ops/solver/volume.cu
+    ops/solver/volume_cuda.c
     ops/stencil/dense.cu
     ops/stencil/separable.cu
     ops/stencil/weighted_cuda.c)
+  foreach(bits 32 64)
+    embed_ptx(lumik_internal lk_rule_skeleton_${bits} ops/iterate/skeleton.cu -DLK_BITS=${bits})
+  endforeach()
   target_compile_definitions(lumik_internal PRIVATE LK_HAVE_CUDA)
   target_include_directories(lumik_internal SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
   # The static runtime loads the driver when first asked, so one binary also runs without one.

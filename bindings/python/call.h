@@ -37,6 +37,7 @@ typedef struct call {
     union {
         double reals[LUMIK_MAX_RANK];
         lk_bytes bytes;
+        const char *texts[LK_MAX_TEXTS + 2];
         int64_t choices[LK_MAX_CHOICES + 1];
     } storage[LK_MAX_PARAMETERS];
 } call;

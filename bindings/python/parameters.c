@@ -33,12 +33,26 @@ bool take_integer(PyObject *object, const char *name, int64_t *value) {
     return *value != -1 || !PyErr_Occurred() || name_the_argument(name, "an integer", object);
 }
 
+/* The text lasts as long as the object. */
+static bool take_text(PyObject *object, const char *name, const char **text) {
+    return PyUnicode_Check(object) ? PyArg_Parse(object, "s", text)
+                                   : wrong_type(name, "a string", object);
+}
+
+/* From a tuple. One more than any parameter allows is enough to have it refused. */
+static bool take_texts(PyObject *object, const char **texts) {
+    const Py_ssize_t count = Py_MIN(PyTuple_Size(object), LK_MAX_TEXTS + 1);
+    for (Py_ssize_t i = 0; i < count; i++)
+        if (!take_text(PyTuple_GetItem(object, i), "a name", texts++))
+            return false;
+    *texts = NULL;
+    return count >= 0;
+}
+
 bool take_choice(const call *self, PyObject *object, const char *name, const char *const *choices,
                  int64_t *value) {
-    if (!PyUnicode_Check(object))
-        return wrong_type(name, "a string", object);
-    const char *text;
-    return PyArg_Parse(object, "s", &text) &&
+    const char *text = NULL;
+    return take_text(object, name, &text) &&
            session_check(self->session,
                          lk_choose(self->session->context, name, choices, text, value));
 }
@@ -153,7 +167,7 @@ static array *take_output(call *self, PyObject *object, const char *name) {
         PyErr_Format(PyExc_ValueError, "give %s or dtype, not both", name);
         return NULL;
     }
-    assert(self->image); /* the first parameter of every operation with an LK_OUTPUT */
+    assert(self->image); /* or else the wrapper gives the output */
     PyObject *made = array_empty_like(self->image, self->dtype);
     array *taken = made ? take_array(self, made, "dtype", ARRAY_OUTPUT) : NULL;
     Py_XDECREF(made);
@@ -264,6 +278,11 @@ bool take_parameter(call *self, int index, PyObject *object) {
         self->storage[index].bytes = (lk_bytes){PyBytes_AsString(object), PyBytes_Size(object)};
         value->bytes = &self->storage[index].bytes;
         return value->bytes->data != NULL;
+    case LK_TEXT:
+        return take_text(object, name, &value->text);
+    case LK_TEXTS:
+        value->texts = self->storage[index].texts;
+        return take_texts(object, self->storage[index].texts);
     case LK_PREPARED:
         value->prepared = PyCapsule_GetPointer(object, parameter->object_type->name);
         return value->prepared != NULL;

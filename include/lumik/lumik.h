@@ -17,11 +17,14 @@
 
 #include "context.h"
 #include "demodulate.h"
+#include "eikonal.h"
 #include "filter.h"
+#include "iterate.h"
 #include "match.h"
 #include "memory.h"
 #include "morphology.h"
 #include "queue.h"
+#include "reconstruct.h"
 #include "render.h"
 #include "view.h"
 

@@ -95,6 +95,15 @@ static lumik_status check_planes(lumik_context *context, const lk_parameter *par
     return LUMIK_OK;
 }
 
+static lumik_status check_texts(lumik_context *context, const lk_parameter *parameter,
+                                const char *const *texts) {
+    for (int i = 0; texts[i]; i++)
+        if (i == parameter->highest)
+            return LK_FAIL(context, LUMIK_ERROR_ARGUMENT, "%s may have at most %d names",
+                           parameter->name, i);
+    return LUMIK_OK;
+}
+
 static lumik_status check_spatial_axes(lumik_context *context, const char *name, int64_t axes,
                                        const lumik_view *image) {
     if (axes < 1 || axes > 2)
@@ -191,9 +200,9 @@ void lk_return_results(void *callers, const void *results) {
                (size_t)lk_min(struct_size(callers), struct_size(results)) - 8);
 }
 
-/* `image` is the latest LK_IMAGE or LK_CANVAS. */
+/* `image` is the first parameter, or the latest LK_CANVAS. */
 static lumik_status check_value(lumik_context *context, const lk_parameter *parameter,
-                                lk_value value, const lumik_view *image) {
+                                lk_value value, const char *image_name, const lumik_view *image) {
     const char *name = parameter->name;
     if (!value.view && parameter->required)
         return LK_FAIL(context, LUMIK_ERROR_ARGUMENT, "%s is required", name);
@@ -216,13 +225,16 @@ static lumik_status check_value(lumik_context *context, const lk_parameter *para
     case LK_ANY_OUTPUT:
         LK_TRY(lk_check_view(context, name, value.view));
         return lk_check_writable(context, name, value.view);
+    case LK_TEXTS:
+        return check_texts(context, parameter, value.texts);
     case LK_BYTES:
+    case LK_TEXT:
     case LK_PREPARED:
     case LK_NEW_PREPARED:
         break;
     case LK_OUTPUT:
         LK_TRY(lk_check_view(context, name, value.view));
-        LK_TRY(lk_check_same_shape(context, name, value.view, "image", image));
+        LK_TRY(lk_check_same_shape(context, name, value.view, image_name, image));
         return lk_check_writable(context, name, value.view);
     case LK_WEIGHTS:
     case LK_FOOTPRINT:
@@ -259,7 +271,7 @@ lumik_status lk_call(lumik_context *context, const lk_operation *operation,
                        context->unknown_isa);
     const lumik_view *image = values[0].view;
     for (int i = 0; i < operation->parameter_count; i++) {
-        LK_TRY(check_value(context, &operation->parameters[i], values[i], image));
+        LK_TRY(check_value(context, &operation->parameters[i], values[i], operation->parameters[0].name, image));
         if (operation->parameters[i].kind == LK_CANVAS)
             image = values[i].view;
     }

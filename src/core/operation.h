@@ -12,6 +12,9 @@
 /* No parameter has more choices. */
 #define LK_MAX_CHOICES 15
 
+/* No list of texts is longer. */
+#define LK_MAX_TEXTS 32
+
 /* What front ends pass for a 0 that was given to an LK_NATURAL or LK_SIGN, to have it refused. */
 #define LK_GIVEN_ZERO INT64_MIN
 
@@ -40,6 +43,8 @@ typedef enum lk_kind {
     LK_SWITCH,        /* integer: 0 or 1 */
     LK_RESULTS,       /* results: a struct to fill, which starts with its size */
     LK_BYTES,         /* bytes: an array of structs in host memory */
+    LK_TEXT,          /* text */
+    LK_TEXTS,         /* texts: at most `highest`, then NULL */
     LK_PREPARED,      /* prepared: an object that another operation made */
     LK_NEW_PREPARED,  /* made: where to leave such an object */
 } lk_kind;
@@ -65,6 +70,8 @@ typedef union lk_value {
     const lumik_view *view;
     const lk_views *views;
     const lk_bytes *bytes;
+    const char *text;
+    const char *const *texts;
     const double *reals;
     const int64_t *integers;
     void *results;
@@ -101,7 +108,7 @@ typedef struct lk_operation {
 /* Every operation, in the order that help lists them; ends with NULL. */
 extern const lk_operation *const lk_operations[];
 
-/* Likewise those that make or use a prepared object, which are no commands. */
+/* Likewise those that are no commands, such as the methods of prepared objects. */
 extern const lk_operation *const lk_methods[];
 
 /* The names of lumik_device, from LUMIK_DEVICE_CPU on, in the form of `choices`. */

@@ -163,3 +163,10 @@ bool lk_views_meet(const lumik_view *a, const lumik_view *b) {
     return (a->memory == LUMIK_MEMORY_CUDA) == (b->memory == LUMIK_MEMORY_CUDA) &&
            lk_view_bound(a, -1) < lk_view_bound(b, 1) && lk_view_bound(b, -1) < lk_view_bound(a, 1);
 }
+
+bool lk_same_pixels(const lumik_view *a, const lumik_view *b) {
+    bool same = a->data == b->data && lumik_type_size(a->type) == lumik_type_size(b->type);
+    for (int axis = 0; axis < a->rank; axis++)
+        same &= a->shape[axis] == 1 || a->strides[axis] == b->strides[axis];
+    return same;
+}

@@ -37,6 +37,9 @@ int64_t lk_view_bound(const lumik_view *view, int64_t sign);
 /* Whether the bytes that two views span meet. Neither may be empty. */
 bool lk_views_meet(const lumik_view *a, const lumik_view *b);
 
+/* Whether each index leads to the same bytes in two views of one shape. */
+bool lk_same_pixels(const lumik_view *a, const lumik_view *b);
+
 /* Such as "(3, 395, 695)". */
 lk_shape_text lk_format_shape(const lumik_view *view);
 

@@ -110,6 +110,8 @@ void lk_cuda_release(lumik_context *context) {
         lk_cuda_free(LUMIK_MEMORY_PINNED, cuda->bounces[i].buffer.data);
         destroy_event(cuda->bounces[i].done);
     }
+    for (int i = 0; i < LK_KEPT_KERNELS; i++)
+        lk_cuda_forget(&cuda->compiled[i]);
     destroy_event(cuda->scratch_free);
     free(cuda);
     context->cuda = NULL;

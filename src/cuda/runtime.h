@@ -11,6 +11,14 @@ typedef struct lk_bounce {
     cudaEvent_t done;
 } lk_bounce;
 
+#define LK_KEPT_KERNELS 32
+
+typedef struct lk_compiled {
+    char *text;
+    cudaLibrary_t library;
+    cudaKernel_t kernel;
+} lk_compiled;
+
 typedef struct lk_cuda {
     lk_gpu gpu;
     int callers_gpu;
@@ -19,6 +27,7 @@ typedef struct lk_cuda {
     bool uses_scratch;
 
     lk_bounce bounces[2];
+    lk_compiled compiled[LK_KEPT_KERNELS]; /* the latest first */
 } lk_cuda;
 
 lumik_status lk_cuda_check(lumik_context *context, cudaError_t error);
@@ -36,6 +45,15 @@ lumik_status lk_cuda_await_bounce(lumik_context *context, lk_bounce *bounce, int
  * for, and must include no other transfer. */
 lumik_status lk_cuda_start_fetch(lumik_context *context, const void *from, size_t size);
 lumik_status lk_cuda_finish_fetch(lumik_context *context, void *to, size_t size);
+
+/* A copy of host bytes in GPU scratch. */
+lumik_status lk_cuda_upload(lumik_context *context, const void *from, size_t size, void **copy);
+
+/* The kernel of that name in a text of PTX. It may be unloaded by a later call, so it must have ended
+ * by then. */
+lumik_status lk_cuda_compile(lumik_context *context, const char *text, const char *name,
+                             const void **function);
+void lk_cuda_forget(lk_compiled *compiled);
 
 lumik_status lk_cuda_scratch(lumik_context *context, int64_t size, void **data);
 

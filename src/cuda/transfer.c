@@ -127,3 +127,12 @@ lumik_status lk_cuda_finish_fetch(lumik_context *context, void *to, size_t size)
     memcpy(to, bounce->buffer.data, size);
     return LUMIK_OK;
 }
+
+lumik_status lk_cuda_upload(lumik_context *context, const void *from, size_t size, void **copy) {
+    const int64_t bytes = (int64_t)size;
+    const lk_stack host = {(char *)from, LUMIK_U8, LUMIK_MEMORY_HOST, 1, 1, bytes, bytes, bytes, 1};
+    lk_stack gpu = lk_stack_like(host, LUMIK_U8, LUMIK_MEMORY_CUDA, 1);
+    LK_CUDA_SCRATCH(context, gpu.data, bytes);
+    *copy = gpu.data;
+    return upload(context, &gpu, &host);
+}

@@ -1,10 +1,13 @@
 #include <stddef.h>
 
 #include "ops/demodulate/demodulate.h"
+#include "ops/eikonal/eikonal.h"
 #include "ops/filter/filter.h"
+#include "ops/iterate/iterate.h"
 #include "ops/match/match.h"
 #include "ops/morphology/morphology.h"
 #include "ops/queue/queue.h"
+#include "ops/reconstruct/reconstruct.h"
 #include "ops/render/render.h"
 
 const lk_operation *const lk_operations[] = {
@@ -22,6 +25,12 @@ const lk_operation *const lk_operations[] = {
     &lk_render,
     &lk_demodulate,
     &lk_match,
+    &lk_iterate,
+    &lk_eikonal,
+    &lk_reconstruct,
+    &lk_fill_holes,
+    &lk_h_maxima,
+    &lk_h_minima,
     NULL,
 };
 
@@ -32,5 +41,7 @@ const lk_operation *const lk_methods[] = {
     &lk_matcher_create,
     &lk_matcher_run,
     &lk_matcher_move,
+    &lk_rule_create,
+    &lk_quickest_path,
     NULL,
 };

@@ -43,8 +43,28 @@ LK_ALWAYS_INLINE lk_vf32 lk_min_f32(lk_vf32 a, lk_vf32 b) {
     return _mm256_min_ps(a, b);
 }
 
+LK_ALWAYS_INLINE lk_vf64 lk_min_f64(lk_vf64 a, lk_vf64 b) {
+    return _mm256_min_pd(a, b);
+}
+
 LK_ALWAYS_INLINE lk_vf32 lk_sqrt_f32(lk_vf32 square) {
     return _mm256_sqrt_ps(square);
+}
+
+LK_ALWAYS_INLINE lk_vf64 lk_sqrt_f64(lk_vf64 square) {
+    return _mm256_sqrt_pd(square);
+}
+
+LK_ALWAYS_INLINE uint64_t lk_signs_8(lk_vi8 lanes) {
+    return (uint32_t)_mm256_movemask_epi8((__m256i)lanes);
+}
+
+LK_ALWAYS_INLINE uint32_t lk_signs_32(lk_vi32 lanes) {
+    return (uint32_t)_mm256_movemask_ps((__m256)lanes);
+}
+
+LK_ALWAYS_INLINE uint32_t lk_signs_64(lk_vi64 lanes) {
+    return (uint32_t)_mm256_movemask_pd((__m256d)lanes);
 }
 
 LK_ALWAYS_INLINE lk_vi32 lk_widen_u8(const uint8_t *from) {

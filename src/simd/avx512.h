@@ -43,8 +43,28 @@ LK_ALWAYS_INLINE lk_vf32 lk_min_f32(lk_vf32 a, lk_vf32 b) {
     return _mm512_min_ps(a, b);
 }
 
+LK_ALWAYS_INLINE lk_vf64 lk_min_f64(lk_vf64 a, lk_vf64 b) {
+    return _mm512_min_pd(a, b);
+}
+
 LK_ALWAYS_INLINE lk_vf32 lk_sqrt_f32(lk_vf32 square) {
     return _mm512_sqrt_ps(square);
+}
+
+LK_ALWAYS_INLINE lk_vf64 lk_sqrt_f64(lk_vf64 square) {
+    return _mm512_sqrt_pd(square);
+}
+
+LK_ALWAYS_INLINE uint64_t lk_signs_8(lk_vi8 lanes) {
+    return _mm512_movepi8_mask((__m512i)lanes);
+}
+
+LK_ALWAYS_INLINE uint32_t lk_signs_32(lk_vi32 lanes) {
+    return _mm512_movepi32_mask((__m512i)lanes);
+}
+
+LK_ALWAYS_INLINE uint32_t lk_signs_64(lk_vi64 lanes) {
+    return _mm512_movepi64_mask((__m512i)lanes);
 }
 
 LK_ALWAYS_INLINE lk_vi32 lk_widen_u8(const uint8_t *from) {

@@ -45,8 +45,39 @@ LK_ALWAYS_INLINE lk_vf32 lk_min_f32(lk_vf32 a, lk_vf32 b) {
     return (lk_vf32)LK_SELECT(a < b, a, b);
 }
 
+LK_ALWAYS_INLINE lk_vf64 lk_min_f64(lk_vf64 a, lk_vf64 b) {
+    return (lk_vf64)LK_SELECT(a < b, a, b);
+}
+
 LK_ALWAYS_INLINE lk_vf32 lk_sqrt_f32(lk_vf32 square) {
     return (lk_vf32){sqrtf(square[0]), sqrtf(square[1]), sqrtf(square[2]), sqrtf(square[3])};
+}
+
+LK_ALWAYS_INLINE lk_vf64 lk_sqrt_f64(lk_vf64 square) {
+    return (lk_vf64){sqrt(square[0]), sqrt(square[1])};
+}
+
+LK_ALWAYS_INLINE uint64_t lk_signs_8(lk_vi8 lanes) {
+#ifdef __SSE2__
+    return (uint32_t)_mm_movemask_epi8((__m128i)lanes);
+#else
+    uint64_t signs = 0;
+    for (int i = 0; i < LK_VECTOR_BYTES; i++)
+        signs |= (uint64_t)(lanes[i] < 0) << i;
+    return signs;
+#endif
+}
+
+LK_ALWAYS_INLINE uint32_t lk_signs_32(lk_vi32 lanes) {
+#ifdef __SSE2__
+    return (uint32_t)_mm_movemask_ps((__m128)lanes);
+#else
+    return (lanes[0] < 0) | (lanes[1] < 0) << 1 | (lanes[2] < 0) << 2 | (lanes[3] < 0) << 3;
+#endif
+}
+
+LK_ALWAYS_INLINE uint32_t lk_signs_64(lk_vi64 lanes) {
+    return (lanes[0] < 0) | (lanes[1] < 0) << 1;
 }
 
 LK_ALWAYS_INLINE lk_vi32 lk_widen_u8(const uint8_t *from) {

@@ -40,11 +40,33 @@ LK_ALWAYS_INLINE lk_vu64 lk_max_u64(lk_vu64 a, lk_vu64 b) {
 }
 
 LK_ALWAYS_INLINE lk_vf32 lk_min_f32(lk_vf32 a, lk_vf32 b) {
-    return (lk_vf32)vminq_f32((float32x4_t)a, (float32x4_t)b);
+    return (lk_vf32)vminnmq_f32((float32x4_t)a, (float32x4_t)b);
+}
+
+LK_ALWAYS_INLINE lk_vf64 lk_min_f64(lk_vf64 a, lk_vf64 b) {
+    return (lk_vf64)vminnmq_f64((float64x2_t)a, (float64x2_t)b);
 }
 
 LK_ALWAYS_INLINE lk_vf32 lk_sqrt_f32(lk_vf32 square) {
     return (lk_vf32)vsqrtq_f32((float32x4_t)square);
+}
+
+LK_ALWAYS_INLINE lk_vf64 lk_sqrt_f64(lk_vf64 square) {
+    return (lk_vf64)vsqrtq_f64((float64x2_t)square);
+}
+
+LK_ALWAYS_INLINE uint64_t lk_signs_8(lk_vi8 lanes) {
+    const lk_vu8 weights = {1, 2, 4, 8, 16, 32, 64, 128, 1, 2, 4, 8, 16, 32, 64, 128};
+    const uint8x16_t bits = (uint8x16_t)((lk_vu8)(lanes >> 7) & weights);
+    return vaddv_u8(vget_low_u8(bits)) | (uint64_t)vaddv_u8(vget_high_u8(bits)) << 8;
+}
+
+LK_ALWAYS_INLINE uint32_t lk_signs_32(lk_vi32 lanes) {
+    return vaddvq_u32((uint32x4_t)((lanes >> 31) & (lk_vi32){1, 2, 4, 8}));
+}
+
+LK_ALWAYS_INLINE uint32_t lk_signs_64(lk_vi64 lanes) {
+    return (uint32_t)vaddvq_u64((uint64x2_t)((lanes >> 63) & (lk_vi64){1, 2}));
 }
 
 LK_ALWAYS_INLINE lk_vi32 lk_widen_u8(const uint8_t *from) {

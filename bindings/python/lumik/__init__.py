@@ -11,6 +11,10 @@ NumPy, CuPy or PyTorch arrays go in, and the same kind comes out:
 """
 
 from . import _core
+from ._convergence import Convergence, ConvergenceWarning
+from ._eikonal import eikonal, quickest_path
+from ._iterate import Iteration, iterate
+from ._reconstruct import fill_holes, h_maxima, h_minima, reconstruct
 from ._demodulate import Demodulator, demodulate
 from ._demodulation import Averages, Demodulation
 from ._devices import Cpu, Gpu, devices, pinned_empty
@@ -29,31 +33,38 @@ from ._morphology import (
 )
 from ._queue import Frame, FrameQueue, QueueClosed, QueueCounters
 from ._render import RenderCounts, render
-from ._types import Border, Convention, Device, Metric, Model, MorphologyBorder, Overflow, Quantity
+from ._types import Connectivity, EikonalMethod, Norm, Reconstruction, Border, Convention, Device, Metric, Model, MorphologyBorder, Overflow, Quantity
 
 __version__: str = _core.version
 
 __all__ = [
     "Averages",
     "Border",
+    "Connectivity",
     "Convention",
+    "Convergence",
+    "ConvergenceWarning",
     "Cpu",
     "Demodulation",
     "Demodulator",
     "Device",
+    "EikonalMethod",
     "Frame",
     "FrameQueue",
     "Gpu",
+    "Iteration",
     "MatchStatus",
     "Matcher",
     "Matches",
     "Metric",
     "Model",
     "MorphologyBorder",
+    "Norm",
     "Overflow",
     "Quantity",
     "QueueClosed",
     "QueueCounters",
+    "Reconstruction",
     "RenderCounts",
     "ball",
     "black_tophat",
@@ -64,12 +75,19 @@ __all__ = [
     "devices",
     "dilate",
     "disk",
+    "eikonal",
     "erode",
+    "fill_holes",
     "gaussian",
+    "h_maxima",
+    "h_minima",
+    "iterate",
     "mean",
     "morphological_gradient",
     "opening",
     "pinned_empty",
+    "quickest_path",
+    "reconstruct",
     "render",
     "white_tophat",
 ]

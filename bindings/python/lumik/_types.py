@@ -44,3 +44,7 @@ Quantity: TypeAlias = Literal[
 Convention: TypeAlias = Literal["cosine", "four-bucket"]
 Overflow: TypeAlias = Literal["block", "drop-newest", "drop-oldest"]
 Metric: TypeAlias = Literal["zncc", "cc", "ssd", "sad"]
+Norm: TypeAlias = Literal["max", "rms"]
+EikonalMethod: TypeAlias = Literal["fast-iterative", "fast-sweeping", "rouy-tourin"]
+Reconstruction: TypeAlias = Literal["dilation", "erosion"]
+Connectivity: TypeAlias = Literal["full", "face"]

@@ -53,16 +53,20 @@ static lumik_status download(lumik_context *context, const char *name, const lk_
     return lk_cuda_transfer(context, to, &packed);
 }
 
+lumik_status lk_host_stack(lumik_context *context, const char *name, lk_stack *stack) {
+    if (stack->memory != LUMIK_MEMORY_CUDA)
+        return LUMIK_OK;
+    const lk_stack gpu = *stack;
+    *stack = lk_stack_like(gpu, gpu.type, LUMIK_MEMORY_HOST, 1);
+    LK_SCRATCH(context, stack->data, stack->planes * stack->plane_stride);
+    LK_TRY(lk_cuda_enter(context));
+    return lk_cuda_leave(context, download(context, name, stack, &gpu));
+}
+
 lumik_status lk_host_plane(lumik_context *context, const char *name, const lumik_view *view,
                            lk_plane *plane) {
     lk_stack stack = lk_last_plane(view);
-    if (stack.memory == LUMIK_MEMORY_CUDA) {
-        lk_stack host = lk_stack_like(stack, stack.type, LUMIK_MEMORY_HOST, 1);
-        LK_SCRATCH(context, host.data, host.plane_stride);
-        LK_TRY(lk_cuda_enter(context));
-        LK_TRY(lk_cuda_leave(context, download(context, name, &host, &stack)));
-        stack = host;
-    }
+    LK_TRY(lk_host_stack(context, name, &stack));
     *plane = lk_plane_of(&stack, 0);
     return LUMIK_OK;
 }

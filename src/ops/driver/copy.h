@@ -5,7 +5,10 @@
 #include "core/view.h"
 #include "ops/driver/tiles.h"
 
-/* A checked view of one or two axes in host memory: itself, or a copy if it is on the GPU. */
+/* Replaces a stack on the GPU by a copy in host scratch. */
+lumik_status lk_host_stack(lumik_context *context, const char *name, lk_stack *stack);
+
+/* The same for a checked view of one or two axes. */
 lumik_status lk_host_plane(lumik_context *context, const char *name, const lumik_view *view,
                            lk_plane *plane);
 

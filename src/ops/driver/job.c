@@ -164,19 +164,12 @@ static int64_t planes_per_group(const route *way, const lk_stack *image, const l
     return lk_max(1, GROUP_BYTES * (copied ? 1 : 4) / (image->height * image->width * size));
 }
 
-static bool same_pixels(const lumik_view *a, const lumik_view *b) {
-    bool same = a->data == b->data && lumik_type_size(a->type) == lumik_type_size(b->type);
-    for (int axis = 0; axis < a->rank; axis++)
-        same &= a->shape[axis] == 1 || a->strides[axis] == b->strides[axis];
-    return same;
-}
-
 static lumik_status run_batch(lumik_context *context, route way, const lumik_view *image_view,
                               const lumik_view *out_view) {
     batch image = batch_of(image_view), out = batch_of(out_view);
     form_stacks(&image, &out);
     const bool overlap = lk_views_meet(image_view, out_view);
-    way.in_place = overlap && same_pixels(image_view, out_view);
+    way.in_place = overlap && lk_same_pixels(image_view, out_view);
     if (overlap && !way.in_place)
         LK_TRY(snapshot_batch(context, &image));
 

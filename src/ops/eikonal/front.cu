@@ -1,0 +1,111 @@
+/* The first-order times. */
+#include "ops/eikonal/launch.h"
+
+#include <float.h>
+
+#include "ops/eikonal/arrival.h"
+#include "ops/solver/settle.cuh"
+#include "ops/solver/steps.cuh"
+
+namespace {
+
+template <class Real, bool DEEP, bool EVEN>
+struct Arrival {
+    using Pixel = Real;
+    using Value = Real;
+    static constexpr bool DIAGONALS = false;
+    static constexpr Real LATER = 1 + Real(sizeof(Real) == 4 ? FLT_EPSILON : DBL_EPSILON);
+
+    const lk_front &front;
+    Real unit, per_unit, limit, lengths[LK_AXES];
+
+    __device__ explicit Arrival(const lk_front &plan)
+        : front(plan), unit(plan.unit), per_unit(1 / plan.unit), limit(plan.limit) {
+#pragma unroll
+        for (int axis = 0; axis < LK_AXES; axis++)
+            lengths[axis] = EVEN ? 1 : plan.lengths[axis];
+    }
+
+    struct Own {
+        Real crossing, rate, start;
+    };
+
+    __device__ Own own(Place at) const {
+        const Real speed = fabs(pixel_at<Real>(front.speed, at));
+        const Real start = is_inside(front.out, at) ? pixel_at<Real>(front.out, at) : Real(INFINITY);
+        return {unit / speed, speed * per_unit, fabs(start)};
+    }
+
+    template <class Around>
+    __device__ Real next(const Own &own, Around around) const {
+        Real time[] = {DEEP ? fmin(around(-1, 0, 0), around(1, 0, 0)) : 0,
+                       fmin(around(0, -1, 0), around(0, 1, 0)), fmin(around(0, 0, -1), around(0, 0, 1))};
+        Real length[] = {lengths[LK_Z], lengths[LK_Y], lengths[LK_X]};
+        const Real arrival = fmin(
+            lk_arrival(time + !DEEP, length + !DEEP, own.crossing, own.rate, LATER, 2 + DEEP, EVEN),
+            own.start);
+        return arrival > limit ? Real(INFINITY) : arrival;
+    }
+
+    /* A neighbour depends only on earlier times. */
+    static __device__ bool is_felt(Real before, Real after, Real neighbour) {
+        return fmin(before, after) < neighbour;
+    }
+
+    /* A time may rise by its last bit. A tile beside it may just have judged by the lower one that
+     * its own change would not be felt. */
+    static __device__ bool went_back(Real before, Real after) {
+        return after > before;
+    }
+
+    static __device__ unsigned key(Real time) {
+        return __float_as_uint(float(time));
+    }
+};
+
+template <class Real, bool DEEP, bool EVEN>
+__global__ void __launch_bounds__(TileShape<DEEP>::THREADS)
+    settle(const __grid_constant__ lk_rounds rounds, const __grid_constant__ lk_front_plan plan) {
+    const Arrival<Real, DEEP, EVEN> op(plan.front);
+    run_rounds<false>(rounds, [&](const Round<false> &round, Place tile) {
+        settle_tile<TileShape<DEEP>>(round, tile, plan.front.times, op);
+    });
+}
+
+template <class Real, bool DEEP>
+__global__ void __launch_bounds__(LK_STEP_THREADS)
+    step(const __grid_constant__ lk_rounds rounds, const __grid_constant__ lk_front_plan plan) {
+    const Arrival<Real, DEEP, false> op(plan.front);
+    run_rounds<true>(rounds, [&](const Round<true> &round, Place tile) {
+        step_tile<Real>(round, tile, plan.stepping, [&](const char *state, int64_t offset, Place at) {
+            return op.next(op.own(at), [&](int z, int y, int x) {
+                return *reinterpret_cast<const Real *>(state + offset + offset_of(plan.front.times, {z, y, x}));
+            });
+        });
+    });
+}
+
+template <class Real, bool DEEP>
+lk_round_kernel kernel_for(const lk_front *front, bool steps) {
+    if (steps)
+        return lk_step_kernel(reinterpret_cast<const void *>(step<Real, DEEP>), &front->times);
+    return TileShape<DEEP>::kernel(reinterpret_cast<const void *>(
+        front->even ? settle<Real, DEEP, true> : settle<Real, DEEP, false>));
+}
+
+lk_round_kernel choose_kernel(const lk_front *front, bool steps) {
+    const bool deep = front->times.planes > 1;
+    if (front->times.type == LUMIK_F32)
+        return deep ? kernel_for<float, true>(front, steps) : kernel_for<float, false>(front, steps);
+    return deep ? kernel_for<double, true>(front, steps) : kernel_for<double, false>(front, steps);
+}
+
+} // namespace
+
+lk_round_kernel lk_front_settling_kernel(const lk_front *front) {
+    return choose_kernel(front, false);
+}
+
+lk_round_kernel lk_front_stepping_kernel(const lk_front *front) {
+    return choose_kernel(front, true);
+}

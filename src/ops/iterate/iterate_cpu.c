@@ -1,0 +1,198 @@
+/* Turns a rule into a program for the interpreter, or calls it row by row. */
+#include <string.h>
+
+#include "core/strided.h"
+#include "ops/iterate/plan.h"
+#include "ops/iterate/program.h"
+#include "ops/pixels/convert.h"
+
+#define NANOSECONDS_PER_INSTRUCTION 8
+
+/* The tiles of a thread's memory. */
+enum { RESULT_SLOT, FIRST_FREE_SLOT };
+
+#define NO_NODE (-1)
+
+typedef struct value {
+    lk_operand place;
+    int uses_left, slot;
+} value;
+
+typedef struct assembler {
+    const lk_iteration *plan;
+    lumik_type type;
+    int64_t row_bytes;
+    lk_program program;
+    int number_count;
+    value *values; /* one for each node */
+    int *free_slots, free_count, slot_count;
+    int held; /* the node in the accumulator */
+} assembler;
+
+static lk_operand in_slot(const assembler *job, int slot) {
+    return (lk_operand){LK_IN_MEMORY, slot * LK_STEP_ROWS * job->row_bytes, job->row_bytes};
+}
+
+static lk_operand add_number(assembler *job, double number) {
+    const int64_t offset = job->number_count++ * job->row_bytes, size = lk_size_of(job->type);
+    const lk_pixel pixel = lk_pixel_of(number, job->type);
+    lk_move_pixels(job->program.numbers + offset, size, (const char *)&pixel, 0, LK_STEP_COLUMNS, size);
+    return (lk_operand){LK_IN_NUMBERS, offset, 0};
+}
+
+static lk_operand place_of_leaf(assembler *job, const lk_node *leaf) {
+    const lk_iteration *plan = job->plan;
+    if (leaf->op != LK_PIXEL)
+        return add_number(job, leaf->op == LK_NUMBER ? leaf->number : plan->constants[leaf->source]);
+    const lk_stack *layout = &plan->stepping.even;
+    lk_operand place = {LK_IN_STATE, 0, layout->row_stride};
+    if (leaf->source != LK_STATE)
+        place = (lk_operand){LK_IN_FIELDS, leaf->source * plan->field_spacing, layout->row_stride};
+    for (int axis = 0; axis < LK_AXES; axis++)
+        place.offset += leaf->offset[axis] * lk_stride(layout, axis);
+    return place;
+}
+
+static void emit(assembler *job, int op, lk_operand first, lk_operand second) {
+    job->program.instructions[job->program.length++] = (lk_instruction){op, {first, second}};
+}
+
+static const lk_operand nothing = {0};
+
+/* Where the node is. After its last use, its slot is free for the instructions that follow. */
+static lk_operand use(assembler *job, int node) {
+    value *used = &job->values[node];
+    if (!--used->uses_left && used->slot)
+        job->free_slots[job->free_count++] = used->slot;
+    return used->place;
+}
+
+static void save_accumulator(assembler *job) {
+    value *held = &job->values[job->held];
+    held->slot = job->free_count ? job->free_slots[--job->free_count] : job->slot_count++;
+    held->place = in_slot(job, held->slot);
+    emit(job, LK_DO_STORE, held->place, nothing);
+}
+
+/* The instruction that gives the same with its operands swapped. */
+static int swapped(int op) {
+    switch (op) {
+    case LK_SUBTRACT:
+        return LK_DO_SUBTRACT_FROM;
+    case LK_DIVIDE:
+        return LK_DO_DIVIDE_INTO;
+    case LK_LESS:
+    case LK_LESS_OR_EQUAL:
+        return op + (LK_GREATER - LK_LESS);
+    case LK_GREATER:
+    case LK_GREATER_OR_EQUAL:
+        return op - (LK_GREATER - LK_LESS);
+    default:
+        return op;
+    }
+}
+
+static void assemble_node(assembler *job, const lk_node *node) {
+    const int count = lk_operand_count(node->op);
+    const bool swaps = count == 2 && node->operands[1] == job->held;
+    const int first = node->operands[swaps], second = node->operands[!swaps];
+    const bool continues = first == job->held;
+    if (job->held != NO_NODE && job->values[job->held].uses_left > continues)
+        save_accumulator(job);
+    const lk_operand start = use(job, first);
+    if (!continues)
+        emit(job, LK_DO_LOAD, start, nothing);
+
+    const lk_operand b = count > 1 ? use(job, second) : nothing;
+    const lk_operand c = count > 2 ? use(job, node->operands[2]) : nothing;
+    int op = swaps ? swapped(node->op) : (int)node->op;
+    if (b.base != LK_IN_MEMORY && (op == LK_MINIMUM || op == LK_MAXIMUM))
+        op = op == LK_MINIMUM ? LK_DO_LIMIT_ABOVE : LK_DO_LIMIT_BELOW;
+    emit(job, op, b, c);
+}
+
+static void assemble(assembler *job) {
+    const lk_iteration *plan = job->plan;
+    const lumik_rule *rule = plan->rule;
+    for (int i = 0; i < rule->node_count; i++) {
+        const lk_node *node = &rule->nodes[i];
+        job->values[i] = (value){.uses_left = node->uses};
+        if (node->uses && lk_operand_count(node->op)) {
+            assemble_node(job, node);
+            job->held = i;
+        } else if (node->uses) {
+            job->values[i].place = place_of_leaf(job, node);
+        }
+    }
+    const lk_operand result = in_slot(job, RESULT_SLOT);
+    if (job->held == NO_NODE)
+        emit(job, LK_DO_LOAD, rule->callback ? result : use(job, rule->node_count - 1), nothing);
+    if (plan->rounding == LK_TO_INTEGER)
+        emit(job, LK_DO_ROUND_WITHIN, add_number(job, plan->lowest), add_number(job, plan->highest));
+    else if (plan->rounding == LK_TO_F32)
+        emit(job, LK_DO_ROUND_TO_F32, nothing, nothing);
+    emit(job, LK_DO_STORE, result, nothing);
+}
+
+typedef struct callback_plan {
+    const lk_iteration *plan;
+    lk_stepper rounder;
+} callback_plan;
+
+static void call_on_rows(const void *shared, const lk_step_tile *tile) {
+    const callback_plan *job = shared;
+    const lk_iteration *plan = job->plan;
+    const lk_stack *layout = &plan->stepping.even;
+    const int64_t size = layout->pixel_stride;
+    const void *fields[LUMIK_MAX_RULE_FIELDS];
+    lumik_rule_row row = {
+        .size = sizeof(row),
+        .type = layout->type,
+        .z = tile->corner[LK_Z],
+        .x = tile->corner[LK_X],
+        .count = tile->columns,
+        .plane_stride = layout->plane_stride / size,
+        .row_stride = layout->row_stride / size,
+        .fields = fields,
+    };
+    for (int y = 0; y < tile->rows; y++) {
+        for (int i = 0; i < plan->rule->field_count; i++)
+            fields[i] = plan->fields + (i * plan->field_spacing + tile->offset + y * tile->row_stride);
+        row.y = tile->corner[LK_Y] + y;
+        row.image = tile->state + y * tile->row_stride;
+        row.next = tile->memory + y * size * LK_STEP_COLUMNS;
+        plan->rule->callback(plan->rule->user, &row);
+    }
+    if (plan->rounding)
+        job->rounder.step(job->rounder.plan, tile);
+}
+
+lumik_status lk_iterate_on_cpu(const lk_problem *problem, const lk_iteration *plan,
+                               lk_outcome *outcome) {
+    lumik_context *context = problem->context;
+    const lumik_type type = plan->stepping.even.type;
+    assembler job = {
+        .plan = plan,
+        .type = type,
+        .row_bytes = LK_STEP_COLUMNS * lk_size_of(type),
+        .program.fields = plan->fields,
+        .slot_count = FIRST_FREE_SLOT,
+        .held = NO_NODE,
+    };
+    /* A node gives at most a store, a load and itself. The end is like one more, with two numbers. */
+    const int64_t nodes = plan->rule->node_count;
+    LK_SCRATCH(context, job.program.instructions, 3 * (nodes + 1));
+    LK_SCRATCH(context, job.program.numbers, (nodes + 2) * job.row_bytes);
+    LK_SCRATCH(context, job.values, nodes);
+    LK_SCRATCH(context, job.free_slots, nodes);
+    assemble(&job);
+
+    const lk_interpreter *interpreter = type == LUMIK_F32
+                                            ? LK_PICK_TABLE(lk_interpreter_32, context->isa)
+                                            : LK_PICK_TABLE(lk_interpreter_64, context->isa);
+    const lk_stepper interpreted = {interpreter->run, &job.program, job.slot_count,
+                                    job.program.length * NANOSECONDS_PER_INSTRUCTION};
+    const lk_stepper called = {call_on_rows, &(callback_plan){plan, interpreted}, 1, LK_STEP_PIXELS};
+    return lk_step_on_cpu(problem, &plan->stepping, plan->rule->callback ? &called : &interpreted,
+                          outcome);
+}

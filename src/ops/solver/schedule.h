@@ -1,0 +1,123 @@
+/* When an iteration stops, and which tiles come next. Shared by C and CUDA code.
+ *
+ * There are two ways to iterate. To *step* is to compute every tile that can change once, from one
+ * volume into another, so all pixels move together. To *settle* is to work on a tile in place until
+ * it is stable, which serves where any order leads to the same end. Either way, a tile that changes
+ * near an edge wakes the tile beyond, and tiles that nothing wakes cost nothing. */
+#ifndef LK_OPS_SOLVER_SCHEDULE_H
+#define LK_OPS_SOLVER_SCHEDULE_H
+
+#include <math.h>
+
+#include "core/stack.h"
+
+/* Every problem has three axes. Those that the caller's lacks come first, and are 1 long. */
+enum { LK_Z, LK_Y, LK_X, LK_AXES };
+
+/* The index of no pixel, and the key of no tile. */
+#define LK_NONE UINT64_MAX
+
+typedef struct lk_stop {
+    int64_t cap;
+    double tolerance;
+    double rms_pixels; /* how many the mean square is over; 0 for the largest change */
+} lk_stop;
+
+/* What a step did. */
+typedef struct lk_change {
+    double largest, squares;
+} lk_change;
+
+typedef struct lk_outcome {
+    int64_t iterations;
+    double residual;
+    bool converged;
+    uint64_t first_nan; /* an index in row order */
+} lk_outcome;
+
+/* Whether the residual of the step after `done` steps matters. */
+LK_INLINE bool lk_measures(const lk_stop *stop, int64_t done) {
+    return stop->tolerance > 0 || done + 1 == stop->cap;
+}
+
+LK_INLINE lk_outcome lk_outcome_of_steps(const lk_stop *stop, int64_t done, bool changed,
+                                         lk_change change, uint64_t first_nan) {
+    const double residual =
+        stop->rms_pixels ? sqrt(change.squares / stop->rms_pixels) : change.largest;
+    const lk_outcome outcome = {
+        done, residual, !changed || (stop->tolerance > 0 && residual <= stop->tolerance), first_nan};
+    return outcome;
+}
+
+LK_INLINE bool lk_has_ended(const lk_stop *stop, const lk_outcome *outcome) {
+    return outcome->converged || outcome->iterations >= stop->cap || outcome->first_nan != LK_NONE;
+}
+
+LK_INLINE lk_outcome lk_outcome_of_settling(int64_t done, bool tiles_left) {
+    const lk_outcome outcome = {done, tiles_left ? (double)INFINITY : 0, !tiles_left, LK_NONE};
+    return outcome;
+}
+
+typedef struct lk_span {
+    int64_t first, last;
+} lk_span;
+
+/* Along one axis, the tiles that read some pixel from `first` to `last`. On an axis that wraps they
+ * may lie beyond either end, and are then meant modulo the number of tiles. */
+LK_INLINE lk_span lk_tiles_within_reach(int64_t first, int64_t last, int64_t reach, int64_t length,
+                                        int tile_shift, bool wraps) {
+    const int64_t low = first - reach, high = last + reach, end = length - 1;
+    lk_span span = {lk_max(low, 0) >> tile_shift, lk_min(high, end) >> tile_shift};
+    if (wraps && low < 0)
+        span.first = -2 - (-low >> tile_shift); /* the last tile may be short */
+    if (wraps && high > end)
+        span.last += 1 + ((high - length) >> tile_shift);
+    return span;
+}
+
+/* Sweeps take the diagonals of tiles in turn, each from another corner. */
+typedef struct lk_sweeps {
+    int64_t tiles[LK_AXES];
+    int64_t turns;   /* of one sweep */
+    int64_t corners; /* a power of two */
+} lk_sweeps;
+
+LK_INLINE lk_sweeps lk_sweeps_over(const int64_t tiles[LK_AXES]) {
+    const lk_sweeps sweeps = {{tiles[LK_Z], tiles[LK_Y], tiles[LK_X]},
+                              tiles[LK_Z] + tiles[LK_Y] + tiles[LK_X],
+                              tiles[LK_Z] > 1 ? 8 : 4};
+    return sweeps;
+}
+
+/* The tile's first turn from `earliest` on, counted through all sweeps. */
+LK_INLINE int64_t lk_next_turn(const lk_sweeps *sweeps, const int64_t tile[LK_AXES],
+                               int64_t earliest) {
+    for (int64_t sweep = earliest / sweeps->turns;; sweep++) {
+        const int64_t corner = sweep & (sweeps->corners - 1);
+        int64_t turn = sweep * sweeps->turns;
+        for (int axis = 0; axis < LK_AXES; axis++)
+            turn += corner >> (LK_X - axis) & 1 ? sweeps->tiles[axis] - 1 - tile[axis] : tile[axis];
+        if (turn >= earliest)
+            return turn;
+    }
+}
+
+LK_INLINE int64_t lk_side(const lk_stack *volume, int axis) {
+    return axis == LK_Z ? volume->planes : axis == LK_Y ? volume->height : volume->width;
+}
+
+LK_INLINE int64_t lk_stride(const lk_stack *volume, int axis) {
+    return axis == LK_Z   ? volume->plane_stride
+           : axis == LK_Y ? volume->row_stride
+                          : volume->pixel_stride;
+}
+
+/* The volumes of an iteration that steps. They have one layout, and margins as wide as `reach`. */
+typedef struct lk_stepping {
+    lk_stack even, odd; /* the state after such a number of steps */
+    int64_t reach[LK_AXES];
+    lumik_border border; /* by which the margins follow the pixels */
+    lk_stop stop;
+} lk_stepping;
+
+#endif

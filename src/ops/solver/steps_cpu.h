@@ -1,0 +1,49 @@
+/* Steps all pixels together on the CPU. */
+#ifndef LK_OPS_SOLVER_STEPS_CPU_H
+#define LK_OPS_SOLVER_STEPS_CPU_H
+
+#include "core/isa.h"
+#include "ops/solver/volume.h"
+
+/* A tile lies in one plane. */
+#define LK_STEP_COLUMN_SHIFT 5
+#define LK_STEP_ROW_SHIFT 3
+#define LK_STEP_COLUMNS (1 << LK_STEP_COLUMN_SHIFT)
+#define LK_STEP_ROWS (1 << LK_STEP_ROW_SHIFT)
+#define LK_STEP_PIXELS (LK_STEP_ROWS * LK_STEP_COLUMNS)
+
+typedef struct lk_step_tile {
+    int64_t corner[LK_AXES];
+    int rows, columns; /* that lie within the image */
+    int64_t offset;    /* of the corner from the first pixel, in bytes */
+    const char *state; /* the corner, before the step */
+    int64_t row_stride;
+    char *memory; /* the thread's own. The tile's next values go to its start, with no gaps. */
+} lk_step_tile;
+
+typedef struct lk_stepper {
+    void (*step)(const void *plan, const lk_step_tile *tile);
+    const void *plan;
+    int64_t tiles_of_memory; /* at least 1 */
+    double cost;             /* rough nanoseconds a tile */
+} lk_stepper;
+
+lumik_status lk_step_on_cpu(const lk_problem *problem, const lk_stepping *stepping,
+                            const lk_stepper *stepper, lk_outcome *outcome);
+
+/* Bits for the rows and the columns of a tile in which a pixel changed. */
+typedef struct lk_changed_lines {
+    uint32_t rows, columns;
+    bool has_nan;
+} lk_changed_lines;
+
+typedef struct lk_step_kernels {
+    /* Writes the tile's next values to the volume whose corner is `to`. */
+    lk_changed_lines (*commit)(const lk_step_tile *tile, char *to);
+    void (*measure)(const lk_step_tile *tile, lk_change *change);
+} lk_step_kernels;
+
+LK_DECLARE_TABLES(lk_step_kernels, lk_step_kernels_32);
+LK_DECLARE_TABLES(lk_step_kernels, lk_step_kernels_64);
+
+#endif
