@@ -29,7 +29,7 @@ extern "C" __global__ void update(const pixel *from, pixel *to, const pixel *ste
     JOB
     if (next != u || from != to)
         to[at] = next;
-    if (next != u)
+    if (next != u && from == to)
         *changed = 1;
 }
 """

@@ -1,10 +1,14 @@
+#define _DEFAULT_SOURCE
 #include "core/scratch.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 
 #include "core/context.h"
 #include "core/util.h"
+
+#define HUGE_PAGE ((int64_t)2 << 20)
 
 lk_buffer *lk_pool_take(lumik_context *context, lk_pool *pool) {
     if (pool->taken < LK_POOL_BUFFERS)
@@ -20,6 +24,18 @@ void *lk_host_allocate(lumik_context *context, int64_t size) {
     return data;
 }
 
+/* Work on tiles touches a page for each row. This is advice, so it may fail. */
+static void ask_for_huge_pages(const lk_buffer *buffer) {
+#ifdef MADV_HUGEPAGE
+    const int64_t start = (intptr_t)buffer->data, first = lk_round_up(start, HUGE_PAGE);
+    const int64_t end = (start + buffer->size) / HUGE_PAGE * HUGE_PAGE;
+    if (buffer->data && end > first )
+        madvise((void *)first, (size_t)(end - first), MADV_HUGEPAGE);
+#else
+    (void)buffer;
+#endif
+}
+
 void *lk_scratch(lumik_context *context, int64_t size) {
     lk_buffer *buffer = lk_pool_take(context, &context->scratch);
     if (!buffer)
@@ -27,6 +43,7 @@ void *lk_scratch(lumik_context *context, int64_t size) {
     if (!buffer->data || buffer->size < size) {
         free(buffer->data);
         *buffer = (lk_buffer){lk_host_allocate(context, size), size};
+        ask_for_huge_pages(buffer);
     }
     return buffer->data;
 }

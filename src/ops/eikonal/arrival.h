@@ -36,6 +36,16 @@ LK_GENERIC(reals) reals greater(reals a, reals b) {
 LK_GENERIC(reals) reals root(reals square) {
     return sqrt(square);
 }
+
+#ifdef __CUDACC__
+/* CUDA's own correctly rounded root, less a branch for tiny numbers, which never occur here. */
+static __device__ __forceinline__ float root(float square) {
+    float inverse;
+    asm("rsqrt.approx.ftz.f32 %0, %1;" : "=f"(inverse) : "f"(fmaxf(square, 1e-30f)));
+    const float guess = square * inverse;
+    return fmaf(fmaf(-guess, guess, square), 0.5f * inverse, guess);
+}
+#endif
 #endif
 
 /* Swaps two axes if the second has the earlier neighbour. */

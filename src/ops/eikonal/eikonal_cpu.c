@@ -79,12 +79,14 @@ LK_ALWAYS_INLINE void resolve_from(const lk_front *front, lk_stage stage, int64_
                                    int8_t *trail) {
     for (int64_t depth = 0;;) {
         const int way = lk_resolve(front, stage, at);
-        if (way != LK_RESOLVED)
-            lk_go(at, trail[depth++] = (int8_t)way, 1);
-        else if (depth)
-            lk_go(at, trail[--depth], -1);
-        else
+        if (way != LK_RESOLVED) {
+            trail[depth++] = (int8_t)way;
+            at[lk_axis_of(way)] += lk_steps_of(way);
+        } else if (depth--) {
+            at[lk_axis_of(trail[depth])] -= lk_steps_of(trail[depth]);
+        } else {
             return;
+        }
     }
 }
 
@@ -95,7 +97,7 @@ static lumik_status resolve(const lk_problem *problem, const lk_front *shared, l
     for (int64_t z = 0; z < front.times.planes; z++) {
         for (int64_t y = 0; y < front.times.height; y++) {
             for (int64_t at[] = {z, y, 0}; at[LK_X] < front.times.width; at[LK_X]++)
-                if (lk_is_open(&front, stage, at))
+                if (isnan(lk_real_at(lk_marks_of(&front, stage), at)))
                     resolve_from(&front, stage, at, trail);
             if (y % 64 == 0)
                 LK_TRY(lk_report_work(problem, 0, 1));

@@ -30,7 +30,7 @@ static lumik_status pass(const lk_problem *problem, const lk_front *front, lk_pa
 static lumik_status resolve(const lk_problem *problem, const lk_front *front, lk_stage stage) {
     const lk_front_plan plan = {.front = *front, .stage = stage};
     lk_outcome outcome;
-    return lk_run_rounds(problem, lk_front_resolving_kernel(front), &plan, LK_SETTLE_EARLIEST,
+    return lk_run_rounds(problem, lk_front_resolving_kernel(front), &plan, LK_SETTLE_ALL,
                          (lk_stop){.cap = LK_NO_CAP}, &outcome);
 }
 

@@ -47,6 +47,19 @@ struct Arrival {
         return arrival > limit ? Real(INFINITY) : arrival;
     }
 
+    static __device__ Real toll(const Own &own) {
+        return own.crossing;
+    }
+
+    __device__ bool carries(Real &time, Real crossing, int axis, Real there) const {
+        const Real length = axis == LK_X ? lengths[LK_X] : axis == LK_Y ? lengths[LK_Y] : lengths[LK_Z];
+        const Real arrival = fmax(time + length * crossing, time * LATER);
+        if (!(arrival < there && arrival <= limit))
+            return false;
+        time = arrival;
+        return true;
+    }
+
     /* A neighbour depends only on earlier times. */
     static __device__ bool is_felt(Real before, Real after, Real neighbour) {
         return fmin(before, after) < neighbour;
@@ -67,8 +80,8 @@ template <class Real, bool DEEP, bool EVEN>
 __global__ void __launch_bounds__(TileShape<DEEP>::THREADS)
     settle(const __grid_constant__ lk_rounds rounds, const __grid_constant__ lk_front_plan plan) {
     const Arrival<Real, DEEP, EVEN> op(plan.front);
-    run_rounds<false>(rounds, [&](const Round<false> &round, Place tile) {
-        settle_tile<TileShape<DEEP>>(round, tile, plan.front.times, op);
+    settle_in_rounds(rounds, [&](Place tile, unsigned *keys) {
+ settle_tile<TileShape<DEEP>>(tile, plan.front.times, op, keys);
     });
 }
 
@@ -76,11 +89,9 @@ template <class Real, bool DEEP>
 __global__ void __launch_bounds__(LK_STEP_THREADS)
     step(const __grid_constant__ lk_rounds rounds, const __grid_constant__ lk_front_plan plan) {
     const Arrival<Real, DEEP, false> op(plan.front);
-    run_rounds<true>(rounds, [&](const Round<true> &round, Place tile) {
-        step_tile<Real>(round, tile, plan.stepping, [&](const char *state, int64_t offset, Place at) {
-            return op.next(op.own(at), [&](int z, int y, int x) {
-                return *reinterpret_cast<const Real *>(state + offset + offset_of(plan.front.times, {z, y, x}));
-            });
+    step_in_rounds<Real>(rounds, plan.stepping, [&](const char *state, int64_t offset, Place at) {
+        return op.next(op.own(at), [&](int z, int y, int x) {
+            return *reinterpret_cast<const Real *>(state + offset + offset_of(plan.front.times, {z, y, x}));
         });
     });
 }

@@ -30,12 +30,14 @@ LK_ALWAYS_INLINE medium medium_of(const lk_front *front, const char *times, bool
     return result;
 }
 
-LK_ALWAYS_INLINE reals next_time(const medium *in, const char *at, reals start) {
+/* The neighbours along x are those of `in_row`. */
+LK_ALWAYS_INLINE reals next_time(const medium *in, const char *at, const char *in_row, reals start) {
     reals time[LK_AXES], length[LK_AXES];
     const int first = !in->deep;
     LK_UNROLL
     for (int axis = first; axis < LK_AXES; axis++) {
-        time[axis] = lesser(load(at - in->strides[axis]), load(at + in->strides[axis]));
+        const char *centre = axis == LK_X ? in_row : at;
+        time[axis] = lesser(load(centre - in->strides[axis]), load(centre + in->strides[axis]));
         length[axis] = in->lengths[axis];
     }
     const reals speed = magnitude(load(at + in->to_speed));
@@ -86,21 +88,22 @@ LK_ALWAYS_INLINE uint32_t lanes_before(reals a, reals b) {
     return signs((truths)a - (truths)b);
 }
 
-LK_ALWAYS_INLINE void update_row(const medium *in, char *times, const real *start, int row,
-                                 felt *change) {
+/* Obstacles feel nothing, but finding them pays only where it `saves_waits`. */
+LK_ALWAYS_INLINE void update_row(const medium *in, char *times, const char *in_row, const real *start, int row, bool saves_waits, felt *change) {
     reals after[LK_LINE / LK_VECTOR_BYTES];
     uint32_t lanes[LK_AXES][2] = {0};
     LK_UNROLL
     for (int i = 0; i < LK_COUNT(after); i++) {
         const char *at = times + i * LK_VECTOR_BYTES;
         const reals before = load(at);
-        after[i] = next_time(in, at, load(start + i * LANES));
+        after[i] = next_time(in, at, in_row + i * LK_VECTOR_BYTES, load(start + i * LANES));
         /* A neighbour depends only on earlier times. */
         const reals moved = choose(after[i] != before, lesser(after[i], before), splat(INFINITY));
         LK_UNROLL
         for (int way = in->deep ? 0 : 2; way < 2 * LK_AXES; way++) {
-            const reals neighbour = load(at + (way % 2 ? 1 : -1) * in->strides[way / 2]);
-            lanes[way / 2][way % 2] |= lanes_before(moved, neighbour) << i * LANES;
+            const char *beside = at + (way % 2 ? 1 : -1) * in->strides[way / 2];
+            const uint32_t open = saves_waits ? signs(load(beside + in->to_speed) > 0) : ~0u;
+            lanes[way / 2][way % 2] |= (lanes_before(moved, load(beside)) & open) << i * LANES;
         }
     }
     LK_UNROLL
@@ -114,6 +117,32 @@ LK_ALWAYS_INLINE void update_row(const medium *in, char *times, const real *star
     LK_UNROLL
     for (int way = in->deep ? 0 : 2; way < 2 * LK_AXES; way++)
         change->toward[way / 2][way % 2] |= (uint64_t)(lanes[way / 2][way % 2] != 0) << row;
+}
+
+/* The times of a front that runs along the row alone, with the pixel before it and the one after. */
+LK_ALWAYS_INLINE void run_along_row(const medium *in, const char *times, real *guess) {
+    real crossing[ROW_PIXELS];
+    for (int x = 0; x < ROW_PIXELS; x += LANES)
+        store(crossing + x, in->lengths[LK_X] * (in->unit / magnitude(load(times + in->to_speed + x * SIZE))));
+    const real *row = (const real *)times;
+    real time = guess[-1] = row[-1];
+    for (int x = 0; x < ROW_PIXELS; x++)
+        guess[x] = time = time + crossing[x] < row[x] ? time + crossing[x] : row[x];
+    time = guess[ROW_PIXELS] = row[ROW_PIXELS];
+    for (int x = ROW_PIXELS - 1; x >= 0; x--)
+        guess[x] = time = time + crossing[x] < guess[x] ? time + crossing[x] : guess[x];
+}
+
+/* A lone row has no others to hide its latency, so it goes to its end at once. If that takes more than
+ * two updates it may be a corridor, and the third takes its neighbours from a guess. */
+LK_ALWAYS_INLINE void finish_row(const medium *in, char *times, const real *start, int row, felt *change) {
+    real guess[ROW_PIXELS + 2];
+    for (int done = 0; !done || done == 3 || change->own; done++) {
+        if (done == 2)
+            run_along_row(in, times, guess + 1);
+        change->own = 0;
+        update_row(in, times, done == 2 ? (char *)(guess + 1) : times, start, row, true, change);
+    }
 }
 
 /* The key is the earliest time in the rows that wake it, or at their ends. */
@@ -144,10 +173,14 @@ LK_ALWAYS_INLINE void settle_rows(const lk_front *front, lk_visit *visit, const 
     uint64_t due = visit->due, toward[LK_AXES][2] = {0};
     for (uint64_t half = lk_alternate_rows(deep); due; half = ~half) {
         felt change = {0};
+        const bool is_lone = !(due & half & ((due & half) - 1));
         for (uint64_t rows = due & half; rows; rows &= rows - 1) {
             const int row = __builtin_ctzll(rows);
-            update_row(&in, times + lk_row_offset(&layout, deep, row), starts + row * start_stride,
-                       row, &change);
+            char *at = times + lk_row_offset(&layout, deep, row);
+            if (is_lone)
+                finish_row(&in, at, starts + row * start_stride, row, &change);
+            else
+                update_row(&in, at, at, starts + row * start_stride, row, false, &change);
         }
         due = (due & ~half) | change.own;
         LK_UNROLL
@@ -189,9 +222,11 @@ LK_ALWAYS_INLINE void step_rows(const lk_front *front, const lk_step_tile *tile,
     for (int y = 0; y < tile->rows; y++)
         read_starts(front, next + y * LK_STEP_COLUMNS, LK_STEP_COLUMNS, corner[LK_Z], corner[LK_Y] + y,
                     corner[LK_X]);
-    for (int y = 0; y < tile->rows; y++)
-        for (int x = 0; x < LK_STEP_COLUMNS; x += LANES, next += LANES)
-            store(next, next_time(&in, tile->state + y * tile->row_stride + x * SIZE, load(next)));
+    for (int y = 0; y < tile->rows; y++) {
+        const char *at = tile->state + y * tile->row_stride;
+        for (int x = 0; x < LK_STEP_COLUMNS; x += LANES, next += LANES, at += LK_VECTOR_BYTES)
+            store(next, next_time(&in, at, at, load(next)));
+    }
 }
 
 static void step(const void *plan, const lk_step_tile *tile) {

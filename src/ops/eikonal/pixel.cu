@@ -47,37 +47,49 @@ struct Pass {
 /* Each pixel is written once, and shows by its value whether it has been. So it does no harm to read
  * one while another thread resolves it. */
 template <class Shape>
-__device__ void resolve_tile(const Round<false> &round, Place tile, const lk_front_plan &plan) {
+__device__ void resolve_tile(Place tile, const lk_front_plan &plan, unsigned *keys) {
     const lk_front *front = &plan.front;
-    const auto for_pixels = [&](unsigned some, auto action) {
-        unsigned chosen = 0;
-        for (; some; some &= some - 1) {
-            const Place place = Shape::in_image(tile, Shape::own(__ffs(some) - 1));
-            const int64_t at[] = {place.z, place.y, place.x};
-            chosen |= is_inside(front->times, place) && action(at) ? some & -some : 0;
-        }
-        return chosen;
+    const auto own = [&](int i, int64_t *at) {
+        const Place place = Shape::in_image(tile, Shape::own(i));
+        at[LK_Z] = place.z, at[LK_Y] = place.y, at[LK_X] = place.x;
+        return is_inside(front->times, place);
     };
-    unsigned open = for_pixels((1 << Shape::STRIP) - 1,
-                               [&](const int64_t *at) { return lk_is_open(front, plan.stage, at); });
+    /* For each open pixel, the one that it last had to wait for. */
+    __shared__ const char *awaited[Shape::STRIP][Shape::THREADS];
+    const lk_stack &marks = *lk_marks_of(front, plan.stage);
+    unsigned open = 0;
+    int64_t at[LK_AXES];
+    for (int i = 0; i < Shape::STRIP; i++)
+        open |= unsigned(own(i, at) && isnan(lk_real_at(&marks, at))) << i;
+
     bool changed = false;
-    for (;; changed = true) {
-        const unsigned resolved = for_pixels(
-            open, [&](const int64_t *at) { return lk_resolve(front, plan.stage, at) == LK_RESOLVED; });
-        open &= ~resolved;
-        if (!__syncthreads_or(resolved))
+    for (unsigned ready = open;; changed = true) {
+        const unsigned was_open = open;
+        for (; ready; ready &= ready - 1) {
+            const int i = __ffs(ready) - 1;
+            own(i, at);
+            if (const int way = lk_resolve(front, plan.stage, at); way == LK_RESOLVED)
+                open ^= 1 << i;
+            else
+                awaited[i][threadIdx.x] = lk_beside(&marks, at, lk_axis_of(way), lk_steps_of(way));
+        }
+        if (!__syncthreads_or(open != was_open))
             break;
+#pragma unroll
+        for (int i = 0; i < Shape::STRIP; i++)
+            if (open >> i & 1)
+                ready |= unsigned(!isnan(lk_real_in(&marks, awaited[i][threadIdx.x]))) << i;
     }
-    const Place step = Shape::step(threadIdx.x);
+    const Place step = step_for(threadIdx.x);
     if (changed && threadIdx.x < WAYS && abs(step.z) + abs(step.y) + abs(step.x) == 1)
-        round.wake(tile + step, 0);
+        keys[threadIdx.x] = 0;
 }
 
 template <bool DEEP>
 __global__ void __launch_bounds__(TileShape<DEEP>::THREADS)
     resolve(const __grid_constant__ lk_rounds rounds, const __grid_constant__ lk_front_plan plan) {
-    run_rounds<false>(rounds, [&](const Round<false> &round, Place tile) {
-        resolve_tile<TileShape<DEEP>>(round, tile, plan);
+    settle_in_rounds(rounds, [&](Place tile, unsigned *keys) {
+ resolve_tile<TileShape<DEEP>>(tile, plan, keys);
     });
 }
 

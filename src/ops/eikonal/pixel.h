@@ -9,7 +9,7 @@
 #include "ops/eikonal/plan.h"
 
 #ifdef __CUDACC__
-#define LK_ON_PIXEL static __device__
+#define LK_ON_PIXEL static __device__ __forceinline__
 #else
 #define LK_ON_PIXEL LK_ALWAYS_INLINE
 #endif
@@ -19,9 +19,12 @@ LK_ON_PIXEL char *lk_beside(const lk_stack *stack, const int64_t *at, int axis, 
     return lk_stack_pixel(stack, at[LK_Z], at[LK_Y], at[LK_X]) + steps * lk_stride(stack, axis);
 }
 
-LK_ON_PIXEL double lk_real_beside(const lk_stack *stack, const int64_t *at, int axis, int steps) {
-    const char *pixel = lk_beside(stack, at, axis, steps);
+LK_ON_PIXEL double lk_real_in(const lk_stack *stack, const char *pixel) {
     return stack->type == LUMIK_F32 ? *(const float *)pixel : *(const double *)pixel;
+}
+
+LK_ON_PIXEL double lk_real_beside(const lk_stack *stack, const int64_t *at, int axis, int steps) {
+    return lk_real_in(stack, lk_beside(stack, at, axis, steps));
 }
 
 LK_ON_PIXEL double lk_real_at(const lk_stack *stack, const int64_t *at) {
@@ -114,11 +117,15 @@ LK_ON_PIXEL void lk_pass_pixel(const lk_front *front, lk_pass pass, const int64_
 #define LK_RESOLVED (-1)
 
 LK_ON_PIXEL int lk_way_to(int axis, int steps) {
-    return 5 * axis + steps + 2;
+    return 8 * axis + steps + 2;
 }
 
-LK_ON_PIXEL void lk_go(int64_t *at, int way, int direction) {
-    at[way / 5] += (way % 5 - 2) * direction;
+LK_ON_PIXEL int lk_axis_of(int way) {
+    return way >> 3;
+}
+
+LK_ON_PIXEL int lk_steps_of(int way) {
+    return (way & 7) - 2;
 }
 
 /* Whether the first-order front passed that neighbour before the pixel, and no later than the
@@ -203,8 +210,9 @@ LK_ON_PIXEL int lk_resolve_label(const lk_front *front, const int64_t *at) {
     return LK_RESOLVED;
 }
 
-LK_ON_PIXEL bool lk_is_open(const lk_front *front, lk_stage stage, const int64_t *at) {
-    return isnan(lk_real_at(stage == LK_LABELS ? &front->speed : &front->out, at));
+/* What is NaN for the pixels that a stage has yet to resolve. */
+LK_ON_PIXEL const lk_stack *lk_marks_of(const lk_front *front, lk_stage stage) {
+    return stage == LK_LABELS ? &front->speed : &front->out;
 }
 
 LK_ON_PIXEL int lk_resolve(const lk_front *front, lk_stage stage, const int64_t *at) {

@@ -44,13 +44,8 @@ static lumik_status load_starts(const lk_problem *problem, const lumik_eikonal_o
 
 static lumik_status step_together(const lk_problem *problem, const lumik_eikonal_options *options,
                                   const lk_volumes *volumes, lk_front *front, lk_outcome *outcome) {
-    const lk_stepping stepping = {
-        .even = front->times,
-        .odd = lk_volume(volumes, NEXT_TIMES),
-        .reach = {volumes->reach[LK_Z], 1, 1},
-        .border = LUMIK_BORDER_CONSTANT,
-        .stop = lk_stop_for(problem, options->max_iterations, options->tolerance, options->norm),
-    };
+    const lk_stepping stepping = lk_plan_steps(volumes, LUMIK_BORDER_CONSTANT,
+        lk_stop_for(problem, options->max_iterations, options->tolerance, options->norm));
     LK_TRY(lk_fill_margins(problem, volumes, NEXT_TIMES, INFINITY));
     LK_TRY(back_end_of(problem)->step(problem, front, &stepping, outcome));
     front->times = outcome->iterations % 2 ? stepping.odd : stepping.even;

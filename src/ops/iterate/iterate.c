@@ -17,28 +17,26 @@
 
 enum { IMAGE, RULE, OUT, CONVERGENCE, FIELDS, CONSTANTS, BORDER, CONSTANT, TOLERANCE, NORM, CAP };
 
-/* Among the volumes. */
-enum { EVEN, ODD, FIRST_FIELD };
-
 typedef struct request {
     const lk_value *values;
     const lk_argument *inputs; /* the image, then the fields */
     lumik_type real;
+    lumik_border border;
     lk_iteration plan;
 } request;
 
 static lumik_status load_volumes(const lk_problem *problem, const request *call,
                                  const lk_volumes *volumes) {
     const int field_count = call->plan.rule->field_count;
-    for (int i = 0; i < FIRST_FIELD + field_count; i++)
+    for (int i = 0; i < volumes->count; i++)
         LK_TRY(lk_fill_margins(problem, volumes, i, call->values[CONSTANT].real));
     for (int i = 0; i <= field_count; i++) {
-        const int index = i ? FIRST_FIELD + i - 1 : EVEN;
+        const int index = i ? i - 1 : field_count;
         const lk_stack volume = lk_volume(volumes, index);
         LK_TRY(lk_load_part(problem, &volume, call->inputs[i].view));
         if (lk_is_float((lumik_type)call->inputs[i].view->type))
             LK_TRY(lk_refuse_nan(problem, call->inputs[i].name, &volume));
-        LK_TRY(lk_extend(problem, volumes, index, call->plan.stepping.border));
+        LK_TRY(lk_extend(problem, volumes, index, call->border));
     }
     return LUMIK_OK;
 }
@@ -49,16 +47,12 @@ static lumik_status solve(const lk_problem *problem, const void *shared, lk_outc
     lk_iteration plan = call->plan;
     lk_volumes volumes;
     LK_TRY(lk_make_volumes(problem, call->real, plan.rule->reach,
-                           FIRST_FIELD + plan.rule->field_count, &volumes));
+                           plan.rule->field_count + 2, &volumes));
     LK_TRY(load_volumes(problem, call, &volumes));
     const int64_t cap = values[CAP].integer ? values[CAP].integer
                                             : lk_stack_pixels(&problem->shape) + SPARE_ITERATIONS;
-    lk_stepping *stepping = &plan.stepping;
-    stepping->stop = lk_stop_for(problem, cap, values[TOLERANCE].real, values[NORM].integer);
-    stepping->even = lk_volume(&volumes, EVEN);
-    stepping->odd = lk_volume(&volumes, ODD);
-    plan.fields = lk_volume(&volumes, plan.rule->field_count ? FIRST_FIELD : EVEN).data;
-    plan.field_spacing = volumes.spacing;
+    plan.stepping = lk_plan_steps(&volumes, call->border,
+                                  lk_stop_for(problem, cap, values[TOLERANCE].real, values[NORM].integer));
 
     LK_TRY((problem->on_cuda ? LK_IF_CUDA(lk_iterate_on_cuda) : lk_iterate_on_cpu)(problem, &plan,
                                                                                   outcome));
@@ -67,7 +61,7 @@ static lumik_status solve(const lk_problem *problem, const void *shared, lk_outc
                        "the rule gave NaN at %s in iteration %" PRId64,
                        lk_format_place(problem, outcome->first_nan).text, outcome->iterations);
     return lk_store_part(problem, values[OUT].view,
-                         outcome->iterations % 2 ? &stepping->odd : &stepping->even);
+                         outcome->iterations % 2 ? &plan.stepping.odd : &plan.stepping.even);
 }
 
 static lumik_status check_count(lumik_context *context, const char *name, int64_t count,
@@ -132,8 +126,7 @@ static lumik_status run(lumik_context *context, int variant, const lk_value *val
     choose_types(&call, count);
     LK_TRY(read_constants(context, values[CONSTANTS].view, &call.plan));
     const lumik_border border = (lumik_border)values[BORDER].integer;
-    call.plan.stepping.border = border ? border : LUMIK_BORDER_NEAREST;
-    memcpy(call.plan.stepping.reach, rule->reach, sizeof(rule->reach));
+    call.border = border ? border : LUMIK_BORDER_NEAREST;
     const double steps = values[CAP].integer ? fmin((double)values[CAP].integer, 100) : 100;
     const lk_solver solver = {
         .arguments = arguments,

@@ -47,7 +47,7 @@ static lk_operand place_of_leaf(assembler *job, const lk_node *leaf) {
     const lk_stack *layout = &plan->stepping.even;
     lk_operand place = {LK_IN_STATE, 0, layout->row_stride};
     if (leaf->source != LK_STATE)
-        place = (lk_operand){LK_IN_FIELDS, leaf->source * plan->field_spacing, layout->row_stride};
+        place = (lk_operand){LK_IN_FIELDS, leaf->source * plan->stepping.field_spacing, layout->row_stride};
     for (int axis = 0; axis < LK_AXES; axis++)
         place.offset += leaf->offset[axis] * lk_stride(layout, axis);
     return place;
@@ -157,7 +157,7 @@ static void call_on_rows(const void *shared, const lk_step_tile *tile) {
     };
     for (int y = 0; y < tile->rows; y++) {
         for (int i = 0; i < plan->rule->field_count; i++)
-            fields[i] = plan->fields + (i * plan->field_spacing + tile->offset + y * tile->row_stride);
+            fields[i] = plan->stepping.fields + (i * plan->stepping.field_spacing + tile->offset + y * tile->row_stride);
         row.y = tile->corner[LK_Y] + y;
         row.image = tile->state + y * tile->row_stride;
         row.next = tile->memory + y * size * LK_STEP_COLUMNS;
@@ -175,7 +175,7 @@ lumik_status lk_iterate_on_cpu(const lk_problem *problem, const lk_iteration *pl
         .plan = plan,
         .type = type,
         .row_bytes = LK_STEP_COLUMNS * lk_size_of(type),
-        .program.fields = plan->fields,
+        .program.fields = plan->stepping.fields,
         .slot_count = FIRST_FREE_SLOT,
         .held = NO_NODE,
     };
@@ -190,9 +190,18 @@ lumik_status lk_iterate_on_cpu(const lk_problem *problem, const lk_iteration *pl
     const lk_interpreter *interpreter = type == LUMIK_F32
                                             ? LK_PICK_TABLE(lk_interpreter_32, context->isa)
                                             : LK_PICK_TABLE(lk_interpreter_64, context->isa);
-    const lk_stepper interpreted = {interpreter->run, &job.program, job.slot_count,
-                                    job.program.length * NANOSECONDS_PER_INSTRUCTION};
-    const lk_stepper called = {call_on_rows, &(callback_plan){plan, interpreted}, 1, LK_STEP_PIXELS};
-    return lk_step_on_cpu(problem, &plan->stepping, plan->rule->callback ? &called : &interpreted,
-                          outcome);
+    lk_stepper stepper = {
+        .step = interpreter->run,
+        .plan = &job.program,
+        .tiles_of_memory = job.slot_count,
+        .cost = job.program.length * NANOSECONDS_PER_INSTRUCTION,
+        
+    };
+    const callback_plan called = {plan, stepper};
+    if (plan->rule->callback) {
+        stepper.step = call_on_rows;
+        stepper.plan = &called;
+        stepper.cost += LK_STEP_PIXELS;
+    }
+    return lk_step_on_cpu(problem, &plan->stepping, &stepper, outcome);
 }

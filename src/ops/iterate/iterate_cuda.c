@@ -135,7 +135,7 @@ lumik_status lk_iterate_on_cuda(const lk_problem *problem, const lk_iteration *p
     LK_TRY(write_kernel(context, plan, &text));
     LK_TRY(lk_cuda_compile(context, text, LK_RULE_KERNEL_NAME, &function));
 
-    lk_rule_plan own = {plan->stepping, plan->fields, .field_spacing = plan->field_spacing};
+    lk_rule_plan own = {.stepping = plan->stepping};
     double constants[LUMIK_MAX_RULE_CONSTANTS];
     lk_converters_baseline.from_f64[layout->type](constants, plan->constants, LK_COUNT(constants));
     if (plan->rule->constant_count)

@@ -15,8 +15,6 @@ typedef struct lk_iteration {
     double lowest, highest; /* of the integer type */
 
     lk_stepping stepping;
-    char *fields; /* the first pixel of the first; they have the layout of the state */
-    int64_t field_spacing;
 } lk_iteration;
 
 lumik_status lk_iterate_on_cpu(const lk_problem *problem, const lk_iteration *plan,

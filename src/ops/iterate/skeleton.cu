@@ -12,10 +12,9 @@ using Real = double;
 #define CONSTRAINT "=d"
 #endif
 
-extern "C" __global__ void __launch_bounds__(LK_STEP_THREADS, 4)
-    lumik_rule(const __grid_constant__ lk_rounds rounds, const __grid_constant__ lk_rule_plan plan) {
-    run_rounds<true>(rounds, [&](const Round<true> &round, Place tile) {
-        step_tile<Real>(round, tile, plan.stepping, [&](const char *state, int64_t offset, Place) {
+extern "C" __global__ void __launch_bounds__(LK_STEP_THREADS, 3)
+    step_by_rule(const __grid_constant__ lk_rounds rounds, const __grid_constant__ lk_rule_plan plan) {
+    step_in_rounds<Real>(rounds, plan.stepping, [&](const char *state, int64_t offset, Place) {
             Real result;
             asm volatile("{\n"
                          ".reg .b64 state, fields, constants, row, plane, spacing;\n"
@@ -29,11 +28,10 @@ extern "C" __global__ void __launch_bounds__(LK_STEP_THREADS, 4)
                          "mov" TYPE " %0, result;\n"
                          "}"
                          : CONSTRAINT(result)
-                         : "l"(state + offset), "l"(plan.fields + offset), "l"(plan.constants),
+                         : "l"(state + offset), "l"(plan.stepping.fields + offset), "l"(plan.constants),
                            "l"(plan.stepping.even.row_stride), "l"(plan.stepping.even.plane_stride),
-                           "l"(plan.field_spacing)
+                           "l"(plan.stepping.field_spacing)
                          : "memory");
             return result;
-        });
     });
 }

@@ -6,7 +6,7 @@
 
 #include "ops/solver/rounds.h"
 
-#define LK_RULE_KERNEL_NAME "lumik_rule"
+#define LK_RULE_KERNEL_NAME "step_by_rule"
 
 /* There, the 64-bit registers `state` and `fields` point at the pixel, and `constants` at the first of
  * those. `row`, `plane` and `spacing` are strides. The value goes to `result`. */
@@ -14,8 +14,6 @@
 
 typedef struct lk_rule_plan {
     lk_stepping stepping;
-    const char *fields;
-    int64_t field_spacing;
     const void *constants; /* of the state's type */
 } lk_rule_plan;
 

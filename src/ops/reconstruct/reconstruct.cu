@@ -71,6 +71,17 @@ struct Growth {
         return min(top, limit);
     }
 
+    static __device__ Value toll(Value limit) {
+        return limit;
+    }
+
+    static __device__ bool carries(Value &value, Value limit, int, Value there) {
+        if (min(value, limit) <= there)
+            return false;
+        value = min(value, limit);
+        return true;
+    }
+
     static __device__ bool is_felt(Value, Value after, Value neighbour) {
         return after > neighbour;
     }
@@ -79,17 +90,16 @@ struct Growth {
         return false;
     }
 
-    /* The highest floods go first, as they would cover the others. */
-    static __device__ unsigned key(Value value) {
-        return uint64_t{Bits(~value)} << (64 - 8 * sizeof(Bits)) >> 33;
+    static __device__ unsigned key(Value) {
+        return 0;
     }
 };
 
 template <class Bits, bool DEEP, bool DIAGONALS>
 __global__ void __launch_bounds__(TileShape<DEEP>::THREADS)
     grow(const __grid_constant__ lk_rounds rounds, const __grid_constant__ lk_reconstruction plan) {
-    run_rounds<false>(rounds, [&](const Round<false> &round, Place tile) {
-        settle_tile<TileShape<DEEP>>(round, tile, plan.marker, Growth<Bits, DEEP, DIAGONALS>{plan.mask});
+    settle_in_rounds(rounds, [&](Place tile, unsigned *keys) {
+ settle_tile<TileShape<DEEP>>(tile, plan.marker, Growth<Bits, DEEP, DIAGONALS>{plan.mask}, keys);
     });
 }
 

@@ -12,7 +12,7 @@ static lumik_status make_keys(lumik_context *context, const lk_reconstruction *p
 
 static lumik_status settle(const lk_problem *problem, const lk_reconstruction *plan,
                            lk_outcome *outcome) {
-    return lk_run_rounds(problem, lk_reconstruction_kernel(plan), plan, LK_SETTLE_EARLIEST,
+    return lk_run_rounds(problem, lk_reconstruction_kernel(plan), plan, LK_SETTLE_ALL,
                          (lk_stop){.cap = plan->cap}, outcome);
 }
 

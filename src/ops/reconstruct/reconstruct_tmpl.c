@@ -123,6 +123,21 @@ LK_ALWAYS_INLINE uint64_t grow_row(char *marker, const char *mask, const lk_stac
     return changed;
 }
 
+/* A lone row has no others to hide its latency, as in a corridor. So from its first and last changed
+ * bytes the growth goes on outwards, key by key. Returns bits for the ends that it reaches. */
+LK_ALWAYS_INLINE uint64_t run_along_row(key *row, const key *mask, uint64_t changed) {
+    uint64_t ends = 0;
+    for (int step = -1; step <= 1; step += 2) {
+        int64_t x = (step < 0 ? __builtin_ctzll(changed) : 63 - __builtin_clzll(changed)) / SIZE;
+        const int64_t end = step < 0 ? 0 : LK_LINE / SIZE - 1;
+        for (key value = row[x]; x != end; row[x += step] = value)
+            if ((value = mask[x + step] < value ? mask[x + step] : value) <= row[x + step])
+                break;
+        ends |= (uint64_t)(x == end) << (step < 0 ? 0 : 63);
+    }
+    return ends;
+}
+
 /* The rows of the tile that way along the axis which lie within a step of these. */
 LK_ALWAYS_INLINE uint64_t spread(uint64_t rows, bool deep, int axis, int toward) {
     if (axis == LK_Z && !deep)
@@ -158,11 +173,13 @@ LK_ALWAYS_INLINE void grow_tile(const lk_reconstruction *plan, lk_visit *visit, 
     keys greatest = {0};
     for (uint64_t half = lk_alternate_rows(deep); due; half = ~half) {
         uint64_t grew = 0;
+        const bool is_lone = !(due & half & ((due & half) - 1));
         for (uint64_t rows = due & half; rows; rows &= rows - 1) {
             const int row = __builtin_ctzll(rows);
             const int64_t offset = lk_row_offset(&layout, deep, row);
-            const uint64_t bytes =
-                grow_row(marker + offset, mask + offset, &layout, deep, diagonals, &greatest);
+            uint64_t bytes = grow_row(marker + offset, mask + offset, &layout, deep, diagonals, &greatest);
+            if (is_lone && bytes)
+                bytes |= run_along_row((key *)(marker + offset), (const key *)(mask + offset), bytes);
             changed[0] |= (bytes & 1) << row;
             changed[2] |= bytes >> 63 << row;
             grew |= (uint64_t)(bytes != 0) << row;

@@ -3,13 +3,22 @@
 #define LK_OPS_SOLVER_PLACES_CUH
 
 #include "cuda/launch.cuh"
+#include "ops/solver/schedule.h"
 
 namespace {
 
 /* Of a tile or a pixel. */
 struct Place {
     int z, y, x;
+
+    __device__ int operator[](int axis) const {
+        return axis == LK_Z ? z : axis == LK_Y ? y : x;
+    }
 };
+
+__device__ __forceinline__ Place operator+(Place a, Place b) {
+    return {a.z + b.z, a.y + b.y, a.x + b.x};
+}
 
 __device__ __forceinline__ int64_t offset_of(const lk_stack &volume, Place at) {
     return at.z * volume.plane_stride + at.y * volume.row_stride + at.x * volume.pixel_stride;

@@ -2,8 +2,6 @@
 #ifndef LK_OPS_SOLVER_ROUNDS_CUH
 #define LK_OPS_SOLVER_ROUNDS_CUH
 
-#include <cooperative_groups.h>
-
 #include "ops/solver/places.cuh"
 #include "ops/solver/rounds.h"
 
@@ -15,7 +13,7 @@ using Key = unsigned long long;
 constexpr long long CYCLES_PER_LAUNCH = 80'000'000;
 
 __device__ __forceinline__ lk_tally empty_tally() {
-    return {0, 0, 0, 0, LK_NONE, 0, LK_NONE, 0, 0};
+    return {0, 0, 0, false, false, LK_NONE, 0, LK_NONE, 0, 0};
 }
 
 __device__ __forceinline__ Place place_of_tile(const lk_rounds &plan, unsigned index) {
@@ -29,13 +27,15 @@ __device__ __forceinline__ Key turn_of_tile(const lk_rounds &plan, Place tile, i
     return lk_next_turn(&plan.sweeps, at, earliest);
 }
 
-template <bool STEPS>
 struct Round {
     const lk_rounds &plan;
     int64_t number;
     lk_tally *now, *next;
     Key turn;
     bool sweeps;
+    const unsigned *tiles; /* to work on */
+    unsigned count;
+    bool is_unlisted;
 
     __device__ size_t own_half() const {
         return number & 1 ? plan.tile_count : 0;
@@ -49,69 +49,75 @@ struct Round {
             plan.awake[other_half + atomicAdd(&next->awake, 1)] = tile;
     }
 
-    /* For the next round. A place outside the image is no tile. */
-    __device__ void wake(Place tile, unsigned key) const {
-        const unsigned depth = plan.sweeps.tiles[LK_Z], down = plan.sweeps.tiles[LK_Y],
-                       across = plan.sweeps.tiles[LK_X];
-        if (unsigned(tile.z) < depth && unsigned(tile.y) < down && unsigned(tile.x) < across)
-            list((tile.z * down + tile.y) * across + tile.x,
-                 sweeps ? turn_of_tile(plan, tile, turn + 1) : key);
+    __device__ bool has(Place tile) const {
+        const int64_t *counts = plan.sweeps.tiles;
+        return unsigned(tile.z) < unsigned(counts[LK_Z]) && unsigned(tile.y) < unsigned(counts[LK_Y]) &&
+               unsigned(tile.x) < unsigned(counts[LK_X]);
     }
 
-    /* The key that about `wanted` of the awake tiles do not exceed, from a sample. */
-    __device__ Key threshold(unsigned awake, unsigned wanted) const {
+    /* For the next round. */
+    __device__ void wake(Place tile, unsigned key) const {
+        const unsigned down = plan.sweeps.tiles[LK_Y], across = plan.sweeps.tiles[LK_X];
+        list((tile.z * down + tile.y) * across + tile.x, sweeps ? turn_of_tile(plan, tile, turn + 1) : key);
+    }
+
+    /* The key that about one tile a block does not exceed, from a sample. */
+    __device__ Key threshold() const {
         const unsigned lane = threadIdx.x % WARP;
-        const Key key = plan.keys[own_half() + plan.awake[own_half() + uint64_t{awake} * lane / WARP]];
+        const Key key = plan.keys[own_half() + tiles[uint64_t{count} * lane / WARP]];
         unsigned rank = 0;
         for (unsigned other = 0; other < WARP; other++) {
             const Key others = __shfl_sync(ALL_LANES, key, other);
             rank += others < key || (others == key && other < lane);
         }
-        const unsigned holder = __ballot_sync(ALL_LANES, rank == WARP * wanted / awake);
+        const unsigned holder = __ballot_sync(ALL_LANES, rank == WARP * gridDim.x / count);
         return __shfl_sync(ALL_LANES, key, __ffs(holder) - 1);
     }
 
     /* Moves each awake tile to the chosen ones, or on to the next round. A key that was cleared before
      * some warp sampled it can only raise that warp's threshold. */
-    __device__ void choose(unsigned awake, unsigned wanted) const {
+    __device__ void choose() const {
         const unsigned first = (threadIdx.x / WARP * gridDim.x + blockIdx.x) * WARP;
-        if (first >= awake)
+        if (first >= count)
             return;
-        const Key highest = sweeps ? turn : threshold(awake, wanted);
-        for (size_t i = first + threadIdx.x % WARP; i < awake; i += gridDim.x * blockDim.x) {
-            const unsigned tile = plan.awake[own_half() + i];
+        const Key highest = sweeps ? turn : threshold();
+        for (size_t i = first + threadIdx.x % WARP; i < count; i += gridDim.x * blockDim.x) {
+            const unsigned tile = tiles[i];
             const Key key = plan.keys[own_half() + tile];
             if (key <= highest) {
                 plan.chosen[atomicAdd(&now->chosen, 1)] = tile;
             } else {
-                plan.keys[own_half() + tile] = LK_NONE;
+                take(tile);
                 list(tile, key);
             }
         }
     }
 
-    /* Steps all cost the same. Settling does not, so there a block that is done takes the next. */
-    template <class Visit>
-    __device__ void visit_all(const unsigned *tiles, unsigned count, Visit visit) const {
-        __shared__ unsigned ticket;
-        for (unsigned i = blockIdx.x; i < count;) {
-            const unsigned tile = tiles[i];
-            if (threadIdx.x == 0)
-                plan.keys[own_half() + tile] = LK_NONE;
-            visit(*this, place_of_tile(plan, tile));
-            if (STEPS || count <= gridDim.x) {
-                i += gridDim.x;
-            } else {
-                if (threadIdx.x == blockDim.x - 1)
-                    ticket = gridDim.x + atomicAdd(&now->taken, 1);
-                __syncthreads();
-                i = ticket;
-            }
-        }
+    /* Lets one of them be woken again. */
+    __device__ void take(unsigned tile) const {
+        plan.keys[own_half() + tile] = LK_NONE;
     }
 };
 
-/* Every thread finds the same. */
+/* A barrier for the whole grid, after which one thread of each block runs `then` for the others. CUDA's
+ * own empties the L1 cache each time it polls, under the blocks that are still at work. */
+template <class Then>
+__device__ __forceinline__ void meet(lk_control *control, Then then) {
+    __syncthreads();
+    if (threadIdx.x == 0) {
+        /* The shares add up to the top bit, which so flips when the last block arrives. */
+        const unsigned top = 1u << 31, share = blockIdx.x ? 1 : top - (gridDim.x - 1);
+        unsigned before, now;
+        asm volatile("atom.release.gpu.add.u32 %0, [%1], %2;" : "=r"(before) : "l"(&control->arrivals), "r"(share) : "memory");
+        for (now = before + share; !((before ^ now) & top);)
+            asm volatile("ld.relaxed.gpu.u32 %0, [%1];" : "=r"(now) : "l"(&control->arrivals) : "memory");
+        asm volatile("ld.acquire.gpu.u32 %0, [%1];" : "=r"(now) : "l"(&control->arrivals) : "memory");
+        then();
+    }
+    __syncthreads();
+}
+
+/* Every block finds the same. */
 template <bool STEPS>
 __device__ lk_halt judge(const lk_rounds &plan, int64_t round, const lk_tally &tally) {
     if (STEPS) {
@@ -125,38 +131,49 @@ __device__ lk_halt judge(const lk_rounds &plan, int64_t round, const lk_tally &t
     return {round, !tally.awake || next >= plan.stop.cap, lk_outcome_of_settling(done, tally.awake)};
 }
 
-/* `visit(round, tile)` is called by all the threads of a block, and has a barrier. */
-template <bool STEPS, class Visit>
-__device__ void run_rounds(const lk_rounds &plan, Visit visit) {
-    const auto grid = cooperative_groups::this_grid();
-    const bool leads = blockIdx.x == gridDim.x - 1 && threadIdx.x == blockDim.x - 1;
+/* Every thread calls `work(round)`. */
+template <bool STEPS, class Work>
+__device__ void run_rounds(const lk_rounds &plan, Work work) {
+    __shared__ struct {
+        long long started;
+        Key turn;
+        unsigned count;
+        bool halts, is_unlisted;
+    } news;
     const bool sweeps = !STEPS && plan.kind == LK_SETTLE_DIAGONAL;
-    const long long started = clock64();
+    const bool leads = blockIdx.x == gridDim.x - 1 && threadIdx.x == 0;
     lk_tally *tallies = plan.control->tallies;
     unsigned third = plan.first_round % 3;
+    if (leads)
+        news.started = clock64();
     for (int64_t number = plan.first_round;; number++, third = (third + 1) % 3) {
-        const lk_tally tally = tallies[third];
-        const lk_halt halt = judge<STEPS>(plan, number, tally);
-        if (halt.has_ended || (tally.pauses && number != plan.first_round)) {
-            if (leads)
+        lk_tally *now = tallies + third, *next = tallies + (third + 1) % 3;
+        meet(plan.control, [&] {
+            const lk_tally tally = *now;
+            const lk_halt halt = judge<STEPS>(plan, number, tally);
+            news.halts = halt.has_ended || (tally.pauses && number != plan.first_round);
+            news.turn = tally.next_turn;
+            news.count = tally.awake;
+            news.is_unlisted = tally.is_unlisted;
+            if (leads && news.halts) {
                 plan.control->halt = halt;
+            } else if (leads) {
+                tallies[(third + 2) % 3] = empty_tally();
+                next->last_turn = tally.next_turn;
+                next->pauses = clock64() - news.started > CYCLES_PER_LAUNCH;
+            }
+        });
+        if (news.halts)
             return;
+        Round round = {plan, number, now, next, news.turn, sweeps, plan.awake, news.count, news.is_unlisted};
+        round.tiles += round.own_half();
+        if (sweeps || (!STEPS && plan.kind == LK_SETTLE_EARLIEST && round.count > gridDim.x)) {
+            round.choose();
+            meet(plan.control, [&] { news.count = now->chosen; });
+            round.tiles = plan.chosen;
+            round.count = news.count;
         }
-        const Round<STEPS> round = {plan, number, tallies + third, tallies + (third + 1) % 3, tally.next_turn, sweeps};
-        if (leads) {
-            tallies[(third + 2) % 3] = empty_tally();
-            round.next->last_turn = tally.next_turn;
-            round.next->pauses = clock64() - started > CYCLES_PER_LAUNCH;
-        }
-        const unsigned wanted = gridDim.x * plan.tune / 8;
-        const bool chooses = sweeps || (!STEPS && tally.awake > wanted + 1);
-        if (chooses) {
-            round.choose(tally.awake, wanted);
-            grid.sync();
-        }
-        round.visit_all(chooses ? plan.chosen : plan.awake + round.own_half(),
-                        chooses ? round.now->chosen : tally.awake, visit);
-        grid.sync();
+        work(round);
     }
 }
 

@@ -10,13 +10,16 @@
 /* What a round takes of the awake tiles. */
 typedef enum lk_round_kind {
     LK_STEP_ALL,
+    LK_SETTLE_ALL,
     LK_SETTLE_EARLIEST, /* about as many as there are blocks, by their keys */
     LK_SETTLE_DIAGONAL,
 } lk_round_kind;
 
 /* What one round leaves for the next. The types are those of CUDA's atomics. */
 typedef struct lk_tally {
-    unsigned awake, chosen, taken, pauses;
+    unsigned awake, chosen, taken;
+    bool pauses;
+    bool is_unlisted; /* the tiles that changed were only counted, so all must step */
     unsigned long long next_turn, last_turn, first_nan;
     unsigned long long largest; /* the bits of a double, which order alike */
     double squares;
@@ -31,6 +34,8 @@ typedef struct lk_halt {
 typedef struct lk_control {
     lk_tally tallies[3]; /* in turn read, written and cleared */
     lk_halt halt;
+    unsigned padding[32]; /* blocks that wait for the next must not slow those that tally */
+    unsigned arrivals;
 } lk_control;
 
 typedef struct lk_rounds {
@@ -45,7 +50,7 @@ typedef struct lk_rounds {
     unsigned *awake;
     unsigned long long *keys; /* of every tile; LK_NONE unless it is listed */
     unsigned *chosen;
-    int tune;
+    
 } lk_rounds;
 
 /* Its parameters are an lk_rounds and the plan. */

@@ -1,18 +1,17 @@
 #include "ops/solver/rounds.h"
 
-#include <stdio.h>
 #include "cuda/runtime.h"
 
-/* More blocks than this make the barrier slower than they make the work quicker. */
-#define THREADS_PER_MULTIPROCESSOR (getenv("TPM") ? atoi(getenv("TPM")) : 1024)
+/* More blocks slow the barrier, and take up tiles before their time. */
+#define THREADS_PER_MULTIPROCESSOR(kind) ((kind) == LK_SETTLE_EARLIEST ? 512 : 1024)
 
 static lumik_status count_blocks(lumik_context *context, const lk_round_kernel *kernel,
-                                 unsigned tiles, unsigned *blocks) {
+                                 const lk_rounds *rounds, unsigned *blocks) {
     int resident;
     LK_CUDA_TRY(context, cudaOccupancyMaxActiveBlocksPerMultiprocessor(&resident, kernel->function,
                                                                        kernel->threads, 0));
-    const int64_t each = lk_clamp(resident, 1, THREADS_PER_MULTIPROCESSOR / kernel->threads);
-    *blocks = (unsigned)lk_min(each * context->cuda->gpu.multiprocessors, tiles);
+    const int64_t each = lk_clamp(resident, 1, THREADS_PER_MULTIPROCESSOR(rounds->kind) / kernel->threads);
+    *blocks = (unsigned)lk_min(each * context->cuda->gpu.multiprocessors, rounds->tile_count);
     return LUMIK_OK;
 }
 
@@ -26,13 +25,13 @@ lumik_status lk_run_rounds(const lk_problem *problem, lk_round_kernel kernel, co
         usual += kind == LK_STEP_ALL ? lk_side(&problem->shape, axis) : tiles[axis];
     }
     lk_rounds rounds = {kind, stop, lk_sweeps_over(tiles), .tile_count = (unsigned)count};
-    rounds.tune = getenv("TUNE") ? atoi(getenv("TUNE")) : 8;
+    
     LK_CUDA_SCRATCH(context, rounds.control, 1);
     LK_CUDA_SCRATCH(context, rounds.awake, 3 * count);
     LK_CUDA_SCRATCH(context, rounds.keys, 2 * count);
     rounds.chosen = rounds.awake + 2 * count;
     unsigned blocks;
-    LK_TRY(count_blocks(context, &kernel, rounds.tile_count, &blocks));
+    LK_TRY(count_blocks(context, &kernel, &rounds, &blocks));
     LK_CUDA_TRY(context, lk_launch_waking(gpu, &rounds));
 
     for (lk_halt halt;; rounds.first_round = halt.round) {

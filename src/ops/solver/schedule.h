@@ -9,6 +9,8 @@
 
 #include <math.h>
 
+#include <lumik/iterate.h>
+
 #include "core/stack.h"
 
 /* Every problem has three axes. Those that the caller's lacks come first, and are 1 long. */
@@ -115,9 +117,35 @@ LK_INLINE int64_t lk_stride(const lk_stack *volume, int axis) {
 /* The volumes of an iteration that steps. They have one layout, and margins as wide as `reach`. */
 typedef struct lk_stepping {
     lk_stack even, odd; /* the state after such a number of steps */
+    const char *fields; /* the first pixel of the first of those that are only read */
+    int64_t field_spacing;
+    int field_count;
     int64_t reach[LK_AXES];
-    lumik_border border; /* by which the margins follow the pixels */
+    bool wraps, has_echoes;
+    /* For each pixel near the start and the end of an axis, counted from there, a bit for each place
+     * in the margins that repeats it.  */
+    uint32_t echoes[LK_AXES][2][LUMIK_MAX_RULE_REACH + 1];
     lk_stop stop;
 } lk_stepping;
+
+/* Bit 0 stands for a pixel's own place. */
+LK_INLINE int64_t lk_place_of_echo(const lk_stepping *stepping, int axis, int bit) {
+    const int64_t reach = stepping->reach[axis];
+    return bit <= reach ? -bit : lk_side(&stepping->even, axis) + bit - reach - 1;
+}
+
+LK_INLINE uint32_t lk_echoes_of(const lk_stepping *stepping, int axis, int64_t at) {
+    const int64_t from_end = lk_side(&stepping->even, axis) - 1 - at;
+    return at <= LUMIK_MAX_RULE_REACH         ? stepping->echoes[axis][0][at]
+           : from_end <= LUMIK_MAX_RULE_REACH ? stepping->echoes[axis][1][from_end]
+                                              : 0;
+}
+
+/* Whether some of these pixels along an axis may have echoes. */
+LK_INLINE bool lk_may_echo(const lk_stepping *stepping, int axis, int64_t first, int64_t count) {
+    const int64_t reach = stepping->reach[axis];
+    return stepping->has_echoes && reach &&
+           (first <= reach || first + count + reach >= lk_side(&stepping->even, axis));
+}
 
 #endif

@@ -3,6 +3,8 @@
 #ifndef LK_OPS_SOLVER_SETTLE_CUH
 #define LK_OPS_SOLVER_SETTLE_CUH
 
+#include <type_traits>
+
 #include "ops/solver/rounds.cuh"
 
 namespace {
@@ -11,7 +13,7 @@ namespace {
 template <bool IS_DEEP>
 struct TileShape {
     static constexpr bool DEEP = IS_DEEP;
-    static constexpr int DEPTH = DEEP ? 8 : 1, HEIGHT = DEEP ? 8 : 32, WIDTH = DEEP ? 8 : 32;
+    static constexpr int WIDTH = DEEP ? 8 : 32, HEIGHT = WIDTH, DEPTH = DEEP ? WIDTH : 1;
     static constexpr int STRIP = 4, THREADS = DEPTH * HEIGHT * WIDTH / STRIP;
     /* With a margin of one pixel. */
     static constexpr int ROW = WIDTH + 2, PLANE = ROW * (HEIGHT + 2), SIZE = PLANE * (DEPTH + 2 * DEEP);
@@ -33,11 +35,6 @@ struct TileShape {
         return {index / PLANE - DEEP, index % PLANE / ROW - 1, index % ROW - 1};
     }
 
-    /* The 27 ways from a pixel or a tile, to itself too. */
-    static __device__ Place step(int way) {
-        return {way / 9 - 1, way / 3 % 3 - 1, way % 3 - 1};
-    }
-
     /* To the tile that holds a place. */
     static __device__ int way_to(Place at) {
         const auto side = [](int index, int length) { return 1 + (index >= length) - (index < 0); };
@@ -52,8 +49,48 @@ struct TileShape {
 constexpr int WAYS = 27, NO_WAY = WAYS / 2;
 constexpr unsigned ASLEEP = ~0u;
 
-__device__ __forceinline__ Place operator+(Place a, Place b) {
-    return {a.z + b.z, a.y + b.y, a.x + b.x};
+/* The ways from a pixel or a tile, to itself too. */
+__device__ __forceinline__ Place step_for(int way) {
+    return {way / 9 - 1, way / 3 % 3 - 1, way % 3 - 1};
+}
+
+/* A block that works alone goes straight on to a tile that it alone wakes, this many times. */
+constexpr int MOST_HOPS = 64;
+
+/* All the threads of a block call `visit(tile, keys)`, which lowers the key of each way to a tile that
+ * must wake, and has a barrier before. Visits differ in length, so a block that is done takes the next. */
+template <class Visit>
+__device__ __forceinline__ void settle_in_rounds(const lk_rounds &plan, Visit visit) {
+    __shared__ unsigned ticket, keys[WAYS];
+    run_rounds<false>(plan, [&](const Round &round) {
+        for (unsigned i = blockIdx.x; i < round.count; i = ticket) {
+            const unsigned index = round.tiles[i], lane = threadIdx.x % WARP;
+            if (threadIdx.x == 0)
+                round.take(index);
+            Place tile = place_of_tile(plan, index);
+            for (int hops = round.count == 1 && !round.sweeps ? MOST_HOPS : 0;; hops--) {
+                if (threadIdx.x < WAYS)
+                    keys[threadIdx.x] = ASLEEP;
+                visit(tile, keys);
+                __syncthreads();
+                const Place next = tile + step_for(lane);
+                const unsigned key = lane < WAYS && round.has(next) ? keys[lane] : ASLEEP;
+                const unsigned ways = __ballot_sync(ALL_LANES, key != ASLEEP);
+                if (!hops || __popc(ways) != 1) {
+                    if (threadIdx.x < WARP && key != ASLEEP)
+                        round.wake(next, key);
+                    break;
+                }
+                tile = tile + step_for(__ffs(ways) - 1);
+                __syncthreads();
+            }
+            if (round.count <= gridDim.x)
+                return;
+            if (threadIdx.x == blockDim.x - 1)
+                ticket = gridDim.x + atomicAdd(&round.now->taken, 1);
+            __syncthreads();
+        }
+    });
 }
 
 /* Whatever lies beyond the margin is like it. */
@@ -67,7 +104,7 @@ __device__ __forceinline__ void tell_neighbours(const Value *pixels, Place at, V
                                                 Value after, unsigned *keys) {
 #pragma unroll
     for (int way = 0; way < WAYS; way++) {
-        const Place step = Shape::step(way);
+        const Place step = step_for(way);
         const int steps = step.z * step.z + step.y * step.y + step.x * step.x;
         if ((step.z && !Shape::DEEP) || !steps || (steps > 1 && !Op::DIAGONALS))
             continue;
@@ -79,15 +116,39 @@ __device__ __forceinline__ void tell_neighbours(const Value *pixels, Place at, V
         atomicMin(&keys[NO_WAY], Op::key(after));
 }
 
+/* One thread carries a value along a corridor, far quicker than a pixel an iteration. What it leaves is
+ * only a guess, which it gives up on in the open. */
+template <class Shape, class Op, class Value>
+__device__ __forceinline__ void walk(const Op &op, Value *pixels, const Value *tolls, Place from) {
+    constexpr int FACES = Shape::DEEP ? 6 : 4;
+    int index = Shape::index(from), steps_left = 2 * Shape::WIDTH;
+    Value value = pixels[index];
+#pragma unroll 1
+    for (int face = 0, misses = 0; misses < FACES; face = (face + 1) % FACES, misses++) {
+        const int axis = LK_X - face / 2, sign = face % 2 ? -1 : 1;
+        const int stride = sign * (axis == LK_X ? 1 : axis == LK_Y ? Shape::ROW : Shape::PLANE);
+        const int at = Shape::place(index)[axis];
+#pragma unroll 1
+        for (int room = min(sign < 0 ? at : Shape::WIDTH - 1 - at, steps_left); room; room--) {
+            if (!op.carries(value, tolls[index + stride], axis, pixels[index + stride]))
+                break;
+            pixels[index += stride] = value;
+            misses = 0, steps_left--;
+        }
+    }
+}
+
 /* An Op has the types Pixel, in `state`, and Value, in registers; `own(place)`, the constants of a
- * pixel; and `next(own, around)`, its next value from `around(dz, dy, dx)`. */
+ * pixel; and `next(own, around)`, its next value from `around(dz, dy, dx)`. For walk(), `toll(own)` is
+ * what a pixel does to a value that `carries()` takes into it, if that improves on the one there. */
 template <class Shape, class Op>
-__device__ __forceinline__ void settle_tile(const Round<false> &round, Place tile,
-                                            const lk_stack &state, const Op &op) {
+__device__ __forceinline__ void settle_tile(Place tile, const lk_stack &state, const Op &op, unsigned *keys) {
     using Value = typename Op::Value;
     constexpr int STRIP = Shape::STRIP, LOADS = (Shape::SIZE + Shape::THREADS - 1) / Shape::THREADS;
     __shared__ Value pixels[2][Shape::SIZE];
-    __shared__ unsigned keys[WAYS];
+    using Flags = std::conditional_t<Shape::THREADS == 4 * WARP, uint32_t, uint64_t>;
+    static_assert(sizeof(Flags) * WARP == Shape::THREADS, "a byte for each warp");
+    __shared__ Flags flags[2];
 
     decltype(op.own(tile)) own[STRIP];
     Value loaded[LOADS], first[STRIP], values[STRIP];
@@ -103,14 +164,13 @@ __device__ __forceinline__ void settle_tile(const Round<false> &round, Place til
     for (int i = 0; i < LOADS; i++)
         if (const int index = i * Shape::THREADS + threadIdx.x; index < Shape::SIZE)
             pixels[0][index] = pixels[1][index] = loaded[i];
-    if (threadIdx.x < WAYS)
-        keys[threadIdx.x] = ASLEEP;
     __syncthreads();
 #pragma unroll
     for (int i = 0; i < STRIP; i++)
         first[i] = values[i] = pixels[0][Shape::index(Shape::own(i))];
 
-    for (int side = 0;; side ^= 1) {
+    int changed; /* the last of the strip that did, or -1 */
+    const auto update = [&](int side) {
         Value next[STRIP];
 #pragma unroll
         for (int i = 0; i < STRIP; i++) {
@@ -120,14 +180,47 @@ __device__ __forceinline__ void settle_tile(const Round<false> &round, Place til
                 return is_own ? values[along] : pixels[side][Shape::index(Shape::own(i) + Place{z, y, x})];
             });
         }
-        bool changed = false;
 #pragma unroll
         for (int i = 0; i < STRIP; i++) {
-            changed |= next[i] != values[i];
+            changed = next[i] != values[i] ? i : changed;
             pixels[side ^ 1][Shape::index(Shape::own(i))] = values[i] = next[i];
         }
-        if (!__syncthreads_or(changed))
+    };
+    const auto walk_on = [&](int side) {
+#pragma unroll
+        for (int i = 0; i < STRIP; i++)
+            pixels[side ^ 1][Shape::index(Shape::own(i))] = op.toll(own[i]);
+        __syncthreads();
+        if (changed >= 0)
+            walk<Shape>(op, pixels[side], pixels[side ^ 1], Shape::own(changed));
+        __syncthreads();
+#pragma unroll
+        for (int i = 0; i < STRIP; i++)
+            values[i] = pixels[side][Shape::index(Shape::own(i))];
+    };
+    /* A warp rests unless it or one beside it has just changed a pixel. Its flag is 1 for one thread's
+     * change, and 3 for more. */
+    const int warp = threadIdx.x / WARP;
+    const Flags beside = Shape::DEEP ? ~Flags{0} : Flags{0xffffff} << 8 * max(warp - 1, 0) >> 8 * !warp;
+    Flags busy = ~Flags{0};
+    const auto iterate = [&](int side) {
+        changed = -1;
+        if (busy & beside)
+            update(side);
+        const unsigned lanes = __ballot_sync(ALL_LANES, changed >= 0);
+        if (threadIdx.x % WARP == 0)
+            reinterpret_cast<uint8_t *>(&flags[side])[warp] = lanes & (lanes - 1) ? 3 : lanes != 0;
+        __syncthreads();
+        return (busy = flags[side]) != 0;
+    };
+    while (iterate(0)) {
+        const bool was_lone = !(busy & (busy - 1));
+        if (!iterate(1))
             break;
+        if (was_lone && !(busy & (busy - 1))) {
+            walk_on(0);
+            busy = ~Flags{0};
+        }
     }
 
 #pragma unroll
@@ -137,9 +230,6 @@ __device__ __forceinline__ void settle_tile(const Round<false> &round, Place til
         pixel_at<typename Op::Pixel>(state, Shape::in_image(tile, Shape::own(i))) = values[i];
         tell_neighbours<Shape, Op>(pixels[0], Shape::own(i), first[i], values[i], keys);
     }
-    __syncthreads();
-    if (threadIdx.x < WAYS && keys[threadIdx.x] != ASLEEP)
-        round.wake(tile + Shape::step(threadIdx.x), keys[threadIdx.x]);
 }
 
 } // namespace

@@ -8,6 +8,10 @@
 #include "ops/solver/rows_cpu.h"
 #include "ops/stencil/border.h"
 
+/* Prefetching looks this far ahead, once a thread has more tiles than its cache holds. */
+#define TILES_AHEAD 4
+#define TILES_IN_CACHE 64
+
 #define TILES_PER_REPORT 4096
 #define NANOSECONDS_PER_COMMIT 30
 
@@ -19,9 +23,9 @@ typedef struct awake {
 } awake;
 
 typedef struct band {
-    int64_t index;
+    int64_t index, z, y;
     int64_t stepped; /* tiles */
-    bool changed;
+    bool may_echo, changed;
     lk_change change;
 } band;
 
@@ -35,9 +39,11 @@ typedef struct run {
 
     const lk_stack *from, *to;
     awake now, next;
-    bool measures;
+    bool measures, prefetches;
+    bool backwards; /* every other step, so it starts with what the caches still hold */
     band *bands;
     int64_t band_count, shares;
+    int threads;
     _Atomic uint64_t *first_nan;
 } run;
 
@@ -47,7 +53,7 @@ static void set(flag *to) {
 
 static void wake_readers(const run *job, const lk_step_tile *tile, lk_changed_lines changed) {
     const int64_t *reach = job->stepping->reach, *at = tile->corner;
-    const bool wraps = job->stepping->border == LUMIK_BORDER_WRAP;
+    const bool wraps = job->stepping->wraps;
     const lk_span planes =
         lk_tiles_within_reach(at[LK_Z], at[LK_Z], reach[LK_Z], job->to->planes, 0, wraps);
     const lk_span rows = lk_tiles_within_reach(
@@ -81,15 +87,13 @@ typedef struct echo {
 
 /* The first is the tile itself. */
 static int list_echoes(const run *job, int axis, int64_t first, int64_t count, echo *echoes) {
-    const int64_t reach = job->stepping->reach[axis], length = lk_side(job->to, axis);
     int found = 0;
     echoes[found++] = (echo){first, first, count};
-    for (int64_t beyond = -reach; beyond < reach; beyond++) {
-        const int64_t at = beyond < 0 ? beyond : length + beyond;
-        const int64_t source = lk_border_index(job->stepping->border, at, length);
-        if (source >= first && source < first + count)
-            echoes[found++] = (echo){source, at, 1};
-    }
+    const int64_t end = lk_may_echo(job->stepping, axis, first, count) ? first + count : first;
+    const int64_t reach = job->stepping->reach[axis], late = lk_side(job->to, axis) - 1 - reach;
+    for (int64_t at = first; at < end; at = at < reach ? at + 1 : lk_max(at + 1, late))
+        for (uint32_t bits = lk_echoes_of(job->stepping, axis, at); bits; bits &= bits - 1)
+            echoes[found++] = (echo){at, lk_place_of_echo(job->stepping, axis, __builtin_ctz(bits)), 1};
     return found;
 }
 
@@ -118,12 +122,6 @@ static void extend(const run *job, const lk_step_tile *tile) {
                 copy_echo(job->to, &echoes[LK_Z][z], &echoes[LK_Y][y], &echoes[LK_X][x]);
 }
 
-static bool is_near_edge(const run *job, int axis, int64_t first, int64_t count) {
-    const int64_t reach = job->stepping->reach[axis];
-    return reach && job->stepping->border != LUMIK_BORDER_CONSTANT &&
-           (first <= reach || first + count + reach >= lk_side(job->to, axis));
-}
-
 static void find_nan(const run *job, const lk_step_tile *tile) {
     const lk_stack *volume = job->to;
     for (int i = 0; i < tile->rows * LK_STEP_COLUMNS; i++) {
@@ -137,46 +135,84 @@ static void find_nan(const run *job, const lk_step_tile *tile) {
     }
 }
 
-static void step_band(const run *job, band *row, char *memory) {
-    const lk_stack *from = job->from;
-    const int64_t z = row->index / job->tiles[LK_Y];
-    const int64_t y = row->index % job->tiles[LK_Y] * LK_STEP_ROWS;
-    lk_step_tile tile = {.corner = {z, y},
-                         .rows = (int)lk_min(LK_STEP_ROWS, from->height - y),
-                         .row_stride = from->row_stride,
-                         .memory = memory};
-    const bool band_is_near_edge =
-        is_near_edge(job, LK_Z, z, 1) || is_near_edge(job, LK_Y, y, tile.rows);
-    uint64_t *flags = (uint64_t *)(job->now.tiles + row->index * job->flags_per_band);
-    for (int64_t first = 0; first < job->tiles[LK_X]; first += 8, flags++) {
-        for (; *flags; *flags &= *flags - 1) {
-            const int64_t x = (first + __builtin_ctzll(*flags) / 8) * LK_STEP_COLUMNS;
-            tile.corner[LK_X] = x;
-            tile.columns = (int)lk_min(LK_STEP_COLUMNS, from->width - x);
-            tile.state = lk_stack_pixel(from, z, y, x);
-            tile.offset = tile.state - from->data;
-            job->stepper->step(job->stepper->plan, &tile);
-            const lk_changed_lines changed = job->kernels->commit(&tile, job->to->data + tile.offset);
-            row->stepped++;
-            if (band_is_near_edge || is_near_edge(job, LK_X, x, tile.columns))
-                extend(job, &tile);
-            if (!changed.rows)
-                continue;
-            row->changed = true;
-            wake_readers(job, &tile, changed);
-            if (job->measures)
-                job->kernels->measure(&tile, &row->change);
-            if (changed.has_nan)
-                find_nan(job, &tile);
+/* An awake tile, on its way to being stepped. */
+typedef struct waiting {
+    band *row;
+    int64_t x, offset;
+} waiting;
+
+/* The processor cannot foresee so many short rows. GCC would drop a call to this, as pure. */
+LK_ALWAYS_INLINE void prefetch_tile(const run *job, int64_t offset) {
+    const int64_t stride = job->from->row_stride, bytes = LK_STEP_COLUMNS * job->from->pixel_stride;
+    const lk_stepping *plan = job->stepping;
+    for (int i = -2; i < plan->field_count; i++) {
+        const char *first = i == -2   ? job->from->data
+                            : i == -1 ? job->to->data
+                                      : plan->fields + i * plan->field_spacing;
+        for (int64_t x = 0; x < bytes; x += LK_LINE) {
+            const char *line = first + offset + x;
+            #pragma GCC unroll 8
+            for (int y = 0; y < LK_STEP_ROWS; y++, line += stride)
+                __builtin_prefetch(line, 0, 2);
         }
     }
 }
 
+static void step_tile(const run *job, const waiting *next, char *memory) {
+    band *row = next->row;
+    const lk_step_tile tile = {
+        .corner = {row->z, row->y, next->x},
+        .rows = (int)lk_min(LK_STEP_ROWS, job->from->height - row->y),
+        .columns = (int)lk_min(LK_STEP_COLUMNS, job->from->width - next->x),
+        .offset = next->offset,
+        .state = job->from->data + next->offset,
+        .row_stride = job->from->row_stride,
+        .memory = memory,
+    };
+    job->stepper->step(job->stepper->plan, &tile);
+    const lk_changed_lines changed = job->kernels->commit(&tile, job->to->data + tile.offset);
+    row->stepped++;
+    if (row->may_echo || lk_may_echo(job->stepping, LK_X, next->x, tile.columns))
+        extend(job, &tile);
+    if (!changed.rows)
+        return;
+    row->changed = true;
+    wake_readers(job, &tile, changed);
+    if (job->measures)
+        job->kernels->measure(&tile, &row->change);
+    if (changed.has_nan)
+        find_nan(job, &tile);
+}
+
 static void step_share(const void *shared, int64_t share, lk_worker *worker) {
     const run *job = shared;
+    char *memory = job->memory + worker->index * job->memory_per_thread;
+    waiting queue[TILES_AHEAD];
+    int64_t count = 0;
+    share = job->backwards && job->shares > job->threads ? job->shares - 1 - share : share;
+    const int64_t start = job->band_count * share / job->shares;
     const int64_t end = job->band_count * (share + 1) / job->shares;
-    for (int64_t i = job->band_count * share / job->shares; i < end; i++)
-        step_band(job, &job->bands[i], job->memory + worker->index * job->memory_per_thread);
+    for (int64_t i = start; i < end; i++) {
+        band *row = &job->bands[job->backwards ? start + end - 1 - i : i];
+        row->z = row->index / job->tiles[LK_Y];
+        row->y = row->index % job->tiles[LK_Y] * LK_STEP_ROWS;
+        row->may_echo =
+            lk_may_echo(job->stepping, LK_Z, row->z, 1) || lk_may_echo(job->stepping, LK_Y, row->y, LK_STEP_ROWS);
+        uint64_t *flags = (uint64_t *)(job->now.tiles + row->index * job->flags_per_band);
+        for (int64_t first = 0; first < job->tiles[LK_X]; first += 8, flags++) {
+            for (; *flags; *flags &= *flags - 1, count++) {
+                const int64_t x = (first + __builtin_ctzll(*flags) / 8) * LK_STEP_COLUMNS;
+                const int64_t offset = lk_stack_pixel(job->from, row->z, row->y, x) - job->from->data;
+                if (job->prefetches)
+                    prefetch_tile(job, offset);
+                if (count >= TILES_AHEAD)
+                    step_tile(job, &queue[count % TILES_AHEAD], memory);
+                queue[count % TILES_AHEAD] = (waiting){row, x, offset};
+            }
+        }
+    }
+    for (int64_t i = lk_max(count - TILES_AHEAD, 0); i < count; i++)
+        step_tile(job, &queue[i % TILES_AHEAD], memory);
 }
 
 static void list_bands(run *job) {
@@ -243,16 +279,18 @@ lumik_status lk_step_on_cpu(const lk_problem *problem, const lk_stepping *steppi
     const int64_t usual = lk_min(stepping->stop.cap, shape->planes + shape->height + shape->width);
     int64_t stepped = job.tiles[LK_Z] * job.tiles[LK_Y] * job.tiles[LK_X], unreported = 0;
     const int team = lk_threads_for(context, cost * (double)stepped * (double)lk_min(usual, 10));
-    LK_TRY(prepare(&job, context, team));
+    LK_TRY(prepare(&job, context, team)); 
 
     for (int64_t done = 0; !done || !lk_has_ended(&stepping->stop, outcome);) {
         job.from = done % 2 ? &stepping->odd : &stepping->even;
         job.to = done % 2 ? &stepping->even : &stepping->odd;
+        job.backwards = done % 2;
         job.measures = lk_measures(&stepping->stop, done);
         list_bands(&job);
         /* The last step tells how long this one takes. Long ones are cut finer, for balance. */
         const double nanoseconds = cost * (double)stepped;
-        const int threads = lk_threads_for_round(team, nanoseconds);
+        const int threads = job.threads = lk_threads_for_round(team, nanoseconds);
+        job.prefetches = stepped > (int64_t)TILES_IN_CACHE * threads;
         job.shares = threads * lk_clamp((int64_t)(nanoseconds / 50e3) / threads, 1, 16);
         LK_TRY(lk_parallel_for(context, threads, job.shares, step_share, &job));
         stepped = sum_up(&job, ++done, outcome);

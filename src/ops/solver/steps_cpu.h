@@ -26,6 +26,7 @@ typedef struct lk_stepper {
     const void *plan;
     int64_t tiles_of_memory; /* at least 1 */
     double cost;             /* rough nanoseconds a tile */
+    
 } lk_stepper;
 
 lumik_status lk_step_on_cpu(const lk_problem *problem, const lk_stepping *stepping,
@@ -33,8 +34,8 @@ lumik_status lk_step_on_cpu(const lk_problem *problem, const lk_stepping *steppi
 
 /* Bits for the rows and the columns of a tile in which a pixel changed. */
 typedef struct lk_changed_lines {
-    uint32_t rows, columns;
-    bool has_nan;
+    uint32_t columns;
+    uint16_t rows, has_nan; /* narrow, so that all is returned in one register */
 } lk_changed_lines;
 
 typedef struct lk_step_kernels {

@@ -27,7 +27,7 @@ LK_ALWAYS_INLINE lk_changed_lines commit_rows(const real *next, const char *stat
     LK_UNROLL
     for (int i = 0; i < VECTORS; i++)
         changed.columns |= signs(columns[i]) << i * LANES;
-    changed.has_nan = signs(nan);
+    changed.has_nan = signs(nan) != 0;
     return changed;
 }
 

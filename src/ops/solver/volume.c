@@ -8,25 +8,29 @@ static const lk_volume_kernels *kernels_of(const lk_problem *problem) {
     return problem->on_cuda ? LK_IF_CUDA(&lk_volumes_on_cuda) : &lk_volumes_on_cpu;
 }
 
+#define GPU_LINE 128
+
 /* Rows that lie an odd number of lines apart spread over all of a cache. */
-static int64_t odd_lines(int64_t bytes) {
-    return (lk_divide_up(bytes, LK_LINE) | 1) * LK_LINE;
+static int64_t odd_lines(int64_t bytes, int64_t line) {
+    return (lk_divide_up(bytes, line) | 1) * line;
 }
 
 lumik_status lk_make_volumes(const lk_problem *problem, lumik_type type,
                              const int64_t reach[LK_AXES], int count, lk_volumes *volumes) {
-    const int64_t size = lk_size_of(type), margin = lk_round_up(reach[LK_X] * size, LK_LINE);
+    const int64_t size = lk_size_of(type), line = problem->on_cuda ? GPU_LINE : LK_LINE;
+    const int64_t margin = lk_round_up(reach[LK_X] * size, line);
     lk_stack *first = &volumes->first;
     *first = lk_stack_like(problem->shape, type,
                            problem->on_cuda ? LUMIK_MEMORY_CUDA : LUMIK_MEMORY_HOST,
                            lk_max(LK_PADDED_COLUMNS * size, LK_LINE));
-    first->row_stride = odd_lines(first->row_stride + 2 * reach[LK_X] * size);
+    first->row_stride = odd_lines(first->row_stride + 2 * reach[LK_X] * size, line);
     first->plane_stride = ((first->height + 2 * reach[LK_Y]) | 1) * first->row_stride;
     volumes->head = reach[LK_Z] * first->plane_stride + reach[LK_Y] * first->row_stride + margin;
     volumes->spacing = odd_lines((first->planes + 2 * reach[LK_Z]) * first->plane_stride +
-                                 LK_SPARE_ROWS * first->row_stride + margin);
+                                 LK_SPARE_ROWS * first->row_stride + margin, line);
     for (int axis = 0; axis < LK_AXES; axis++)
         volumes->reach[axis] = reach[axis];
+    volumes->count = count;
     LK_TRY(kernels_of(problem)->allocate(problem->context, count * volumes->spacing, &first->data));
     first->data += volumes->head;
     return LUMIK_OK;
@@ -83,6 +87,29 @@ lumik_status lk_extend(const lk_problem *problem, const lk_volumes *volumes, int
         done = cut(done, axis, -reach, length + 2 * reach);
     }
     return LUMIK_OK;
+}
+
+lk_stepping lk_plan_steps(const lk_volumes *volumes, lumik_border border, lk_stop stop) {
+    lk_stepping plan = {
+        .even = lk_volume(volumes, volumes->count - 2),
+        .odd = lk_volume(volumes, volumes->count - 1),
+        .fields = volumes->first.data,
+        .field_spacing = volumes->spacing,
+        .field_count = volumes->count - 2,
+        .wraps = border == LUMIK_BORDER_WRAP,
+        .has_echoes = border != LUMIK_BORDER_CONSTANT,
+        .stop = stop,
+    };
+    for (int axis = 0; axis < LK_AXES; axis++) {
+        const int64_t length = lk_side(&plan.even, axis);
+        plan.reach[axis] = volumes->reach[axis];
+        for (int bit = 1; plan.has_echoes && bit <= 2 * plan.reach[axis]; bit++) {
+            const int64_t at = lk_border_index(border, lk_place_of_echo(&plan, axis, bit), length);
+            const bool is_late = at > LUMIK_MAX_RULE_REACH;
+            plan.echoes[axis][is_late][is_late ? length - 1 - at : at] |= 1u << bit;
+        }
+    }
+    return plan;
 }
 
 static bool is_staged(const lk_problem *problem, const lk_stack *part) {

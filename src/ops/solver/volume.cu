@@ -47,6 +47,8 @@ __global__ void __launch_bounds__(PASS_THREADS) wake_all(const __grid_constant__
             tally.awake = plan.tile_count, tally.next_turn = 0;
         plan.control->tallies[tile] = tally;
     }
+    if (tile == 0)
+        plan.control->arrivals = 0;
     if (tile >= plan.tile_count)
         return;
     plan.awake[tile] = tile;

@@ -15,6 +15,7 @@ typedef struct lk_volumes {
     lk_stack first;
     int64_t spacing, head; /* bytes from one to the next, and before the first pixel of each */
     int64_t reach[LK_AXES];
+    int count;
 } lk_volumes;
 
 lumik_status lk_make_volumes(const lk_problem *problem, lumik_type type,
@@ -33,6 +34,9 @@ lumik_status lk_fill_margins(const lk_problem *problem, const lk_volumes *volume
 /* Continues the pixels into the margins, as far as the reach. The constant border leaves them. */
 lumik_status lk_extend(const lk_problem *problem, const lk_volumes *volumes, int index,
                        lumik_border border);
+
+/* The last two volumes are the state, and the others its fields. The margins follow their pixels by that border. */
+lk_stepping lk_plan_steps(const lk_volumes *volumes, lumik_border border, lk_stop stop);
 
 /* Copies the problem's part of an argument to a stack on the device, or from one. Types convert. */
 lumik_status lk_load_part(const lk_problem *problem, const lk_stack *to, const lumik_view *view);
