@@ -13,7 +13,13 @@ def _step(before: Any, after: Any, cost: Any, diffuses: bool) -> int:
     """Both images have a margin of one pixel."""
     changes = 0
     for y in numba.prange(cost.shape[0]):
-        above, row, below, costs, out = before[y], before[y + 1], before[y + 2], cost[y], after[y + 1]
+        above, row, below, costs, out = (
+            before[y],
+            before[y + 1],
+            before[y + 2],
+            cost[y],
+            after[y + 1],
+        )
         for x in range(cost.shape[1]):
             u, up, down, left, right = row[x + 1], above[x + 1], below[x + 1], row[x], row[x + 2]
             if diffuses:
@@ -50,8 +56,12 @@ def peers(case: SolveCase, start: Any, steering: Any) -> Calls:
 
     images = [SimpleITK.GetImageFromArray(each) for each in (start, steering)]
     return {
-        "itk": lambda: SimpleITK.GetArrayFromImage(SimpleITK.ReconstructionByDilation(*images, True)),
+        "itk": lambda: SimpleITK.GetArrayFromImage(
+            SimpleITK.ReconstructionByDilation(*images, True)
+        ),
         "diplib": lambda: np.asarray(
-            diplib.MorphologicalReconstruction(diplib.Image(start, None), diplib.Image(steering, None), 0)
+            diplib.MorphologicalReconstruction(
+                diplib.Image(start, None), diplib.Image(steering, None), 0
+            )
         ),
     }

@@ -11,7 +11,12 @@ import cupy
 from backend import Calls
 from solve_cases import DIFFUSION_STEPS, SolveCase, marching
 
-C_TYPES = {"uint8": "unsigned char", "uint16": "unsigned short", "float32": "float", "float64": "double"}
+C_TYPES = {
+    "uint8": "unsigned char",
+    "uint16": "unsigned short",
+    "float32": "float",
+    "float64": "double",
+}
 LAUNCHES_A_CHECK = 32
 
 SOURCE = """

@@ -37,6 +37,11 @@ add_executable(lumik_program
   render/scale.c
   render/stack.c
   render/vendors.c
+  solve/eikonal.c
+  solve/iterate.c
+  solve/problems.c
+  solve/reconstruct.c
+  solve/sources.c
   stream.c
   values.c)
 set_target_properties(lumik_program PROPERTIES OUTPUT_NAME lumik)

@@ -30,10 +30,10 @@ static lk_exit take_input(lk_arguments *arguments, char *word) {
 
 static lk_exit take_flag(lk_arguments *arguments, lk_flag *flag, const char *value) {
     if (flag->form == LK_FORM_REPEATED) {
-        if (arguments->repeat_count == LK_MAX_REPEATS)
+        if (flag->repeat_count == LK_MAX_REPEATS)
             return LK_WRONG_CALL("--%s is given more than %d times", flag->name.text,
                                  LK_MAX_REPEATS);
-        arguments->repeats[arguments->repeat_count++] = value;
+        flag->repeats[flag->repeat_count++] = value;
     } else if (flag->given) {
         return LK_WRONG_CALL("--%s is given twice", flag->name.text);
     }

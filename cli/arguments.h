@@ -5,15 +5,11 @@
 #include "flags.h"
 #include "messages.h"
 
-#define LK_MAX_REPEATS 16
-
 typedef struct lk_arguments {
     char **inputs; /* ends with NULL */
     int input_count;
     bool takes_many_inputs;
     lk_flags flags;
-    const char *repeats[LK_MAX_REPEATS]; /* the values of the one flag that may be repeated */
-    int repeat_count;
     bool wants_help; /* if so, the rest is not filled in */
 } lk_arguments;
 

@@ -4,14 +4,6 @@
 
 #include "io/formats.h"
 
-/* In the order of lumik_type, so that a choice's value is the type. */
-static const char *const *type_names(void) {
-    static const char *names[LUMIK_F64 + 1];
-    for (int type = LUMIK_U8; type <= LUMIK_F64; type++)
-        names[type - LUMIK_U8] = lumik_type_name(type);
-    return names;
-}
-
 static lk_flag *add(lk_flags *flags, const lk_parameter *parameter, const char *name, lk_form form,
                     const char *placeholder, const char *help) {
     lk_flag *flag = &flags->list[flags->count++];
@@ -30,7 +22,7 @@ static void add_parameter(lk_flags *flags, const lk_parameter *parameter) {
         add(flags, NULL, "type", LK_FORM_TYPE, "TYPE",
             "the output's pixel type (default the input's); integers are rounded and clipped, "
             "never rescaled")
-            ->choices = type_names();
+            ->choices = lk_type_names;
         break;
     case LK_FOOTPRINT:
         add(flags, parameter, "disk", LK_FORM_DISK, "R", "a disk of radius R, such as 7 or 1.5");

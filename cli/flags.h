@@ -7,6 +7,8 @@
 /* A parameter gives at most three, and three more are common to all. */
 #define LK_MAX_FLAGS (3 * LK_MAX_PARAMETERS + 3)
 
+#define LK_MAX_REPEATS 16
+
 /* What a flag's value is. */
 typedef enum lk_form {
     LK_FORM_OUTPUT,
@@ -32,7 +34,9 @@ typedef struct lk_flag {
     const char *const *choices;
     /* What the flag gives a value to, or NULL. Flags that share a parameter exclude each other. */
     const lk_parameter *parameter;
-    const char *given; /* the value on the command line, or NULL */
+    const char *given;                   /* the value on the command line, or NULL */
+    const char *repeats[LK_MAX_REPEATS]; /* all of them, for LK_FORM_REPEATED */
+    int repeat_count;
 } lk_flag;
 
 typedef struct lk_flags {

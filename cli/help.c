@@ -73,7 +73,7 @@ static void print_own_help(const lk_own_command *command) {
     const lk_operation *operation = command->operation;
     lk_flags flags;
     command->list_flags(&flags);
-    printf("Usage: lumik %s %s [FLAGS]\n\n%s\n\n", operation->name, command->usage,
+    printf("Usage: lumik %s %s [FLAGS]\n\n%s\n\n", lk_dashed(operation->name).text, command->usage,
            operation->summary);
     print_entry(stdout, command->input, command->input_help);
     for (int i = 0; i < flags.count; i++)

@@ -1,5 +1,7 @@
 #include "own_flags.h"
 
+#include <math.h>
+
 #include "values.h"
 
 /* Keeps sums and products finite. */
@@ -13,9 +15,9 @@ void lk_list_own_flags(lk_flags *flags, const char *output_help, const lk_own_fl
     flags->list[0] = (lk_flag){lk_dashed("output"), LK_FORM_OUTPUT, "FILE", .help = output_help};
     flags->count = FIRST_OWN_FLAG;
     for (const lk_own_flag *own = table; own < table + count; own++)
-        flags->list[flags->count++] = (lk_flag){
-            lk_dashed(own->name), own->take || own->choices ? LK_FORM_OWN : LK_FORM_REPEATED,
-            own->placeholder, own->help, .choices = own->choices};
+        flags->list[flags->count++] =
+            (lk_flag){lk_dashed(own->name), own->repeats ? LK_FORM_REPEATED : LK_FORM_OWN,
+                      own->placeholder, own->help, .choices = own->choices};
     lk_add_common_flags(flags, true);
 }
 
@@ -38,7 +40,7 @@ lk_exit lk_read_own_flags(lumik_context *context, const lk_flags *flags, const l
             LK_TRY_EXIT(lk_set_threads(context, flag));
         else if (flag->form == LK_FORM_DEVICE)
             LK_TRY_EXIT(lk_parse_choice(context, flag, &device));
-        else if (flag->form == LK_FORM_OWN)
+        else if (flag->form == LK_FORM_OWN || flag->form == LK_FORM_REPEATED)
             LK_TRY_EXIT(read_own(context, &table[i - FIRST_OWN_FLAG], flag, fields));
     }
     return lk_report_status(context, lumik_context_set_device(context, (lumik_device)device));
@@ -61,6 +63,13 @@ lk_exit lk_take_switch(const lk_own_flag *own, const lk_flag *flag, void *field)
     (void)own, (void)flag;
     *(bool *)field = true;
     return LK_EXIT_OK;
+}
+
+lk_exit lk_take_real(const lk_own_flag *own, const lk_flag *flag, void *field) {
+    (void)own;
+    double *real = field;
+    return lk_parse_real(flag->given, real) && !isnan(*real) ? LK_EXIT_OK
+                                                             : lk_refuse_flag(flag, "a number");
 }
 
 lk_exit lk_take_positive(const lk_own_flag *own, const lk_flag *flag, void *field) {

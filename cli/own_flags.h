@@ -12,11 +12,12 @@
 
 typedef struct lk_own_flag {
     const char *name, *placeholder;
-    /* NULL for a choice, which goes to an int64_t, and for the one flag that may be repeated. */
+    /* NULL for a choice, which goes to an int64_t. */
     lk_exit (*take)(const struct lk_own_flag *own, const lk_flag *flag, void *field);
     size_t field;
     const char *help;
     const char *const *choices;
+    bool repeats;
     /* For `take` to read. */
     int fewest, most;
     double lowest;
@@ -37,9 +38,10 @@ typedef struct lk_rule {
 /* Says the first that is broken, as a wrong call. */
 lk_exit lk_check_rules(const lk_rule *rules, int count);
 
-/* To a const char *, a bool, a double, and an int64_t from `fewest` to `most`. */
+/* To a const char *, a bool, a double, one above 0, and an int64_t from `fewest` to `most`. */
 lk_exit lk_take_text(const lk_own_flag *own, const lk_flag *flag, void *field);
 lk_exit lk_take_switch(const lk_own_flag *own, const lk_flag *flag, void *field);
+lk_exit lk_take_real(const lk_own_flag *own, const lk_flag *flag, void *field);
 lk_exit lk_take_positive(const lk_own_flag *own, const lk_flag *flag, void *field);
 lk_exit lk_take_count(const lk_own_flag *own, const lk_flag *flag, void *field);
 

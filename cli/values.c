@@ -20,23 +20,27 @@ bool lk_parse_real(const char *text, double *value) {
     return end != text && !*end;
 }
 
-/* One number for all axes, or one for each. They are typed x first, and stored slowest first. */
-static bool parse_per_axis(const char *text, const char *separators, double *values) {
-    for (int axis = SPATIAL_AXES - 1; axis >= 0; axis--) {
+int lk_parse_list(const char *text, const char *separators, int most, double *values) {
+    for (int count = 1; count <= most; count++) {
         /* strtod would read the size 0x10 as hexadecimal. */
         char number[64];
         const size_t length = strcspn(text, separators);
         snprintf(number, sizeof number, "%.*s", (int)length, text);
-        if (length >= sizeof number || !lk_parse_real(number, &values[axis]))
-            return false;
-        if (!text[length]) {
-            for (int slower = 0; slower < axis; slower++)
-                values[slower] = values[axis];
-            return true;
-        }
+        if (length >= sizeof number || !lk_parse_real(number, &values[most - count]))
+            return 0;
+        if (!text[length])
+            return count;
         text += length + 1;
     }
-    return false;
+    return 0;
+}
+
+/* One number for both axes, or one for each. */
+static bool parse_per_axis(const char *text, const char *separators, double *values) {
+    const int count = lk_parse_list(text, separators, SPATIAL_AXES, values);
+    if (count == 1)
+        values[0] = values[1];
+    return count > 0;
 }
 
 bool lk_is_whole(double value, double lowest, double highest) {

@@ -10,6 +10,10 @@ lk_exit lk_refuse_flag(const lk_flag *flag, const char *allowed);
 bool lk_parse_real(const char *text, double *value);
 bool lk_is_whole(double value, double lowest, double highest);
 
+/* Up to `most` numbers, which are typed x first, and fill `values` from its end. Returns how many
+ * there are, or 0 for any other text. */
+int lk_parse_list(const char *text, const char *separators, int most, double *values);
+
 /* One whole number for both axes, or x and y, to (y, x). */
 bool lk_parse_pair(const char *text, const char *separators, int64_t least, int64_t most,
                    int64_t size[2]);

@@ -28,7 +28,18 @@ JOBS = {
     "Fringes: their amplitude": "demodulate fringes.npy -o amplitude.png --outputs amplitude",
     "Their phase": "demodulate fringes.npy -o phase.png --outputs phase",
     "Speckle, twisted": "match twist.npy -o twist.csv --grid 24 --arrows 3 --overlay twist.png",
+    "Every peak cut by 8000": "h-maxima smooth.tif -o flat.tif --height 8000",
+    "Smoothed, but not across edges": "iterate smooth.tif -o even.tif --rule-file even.txt",
 }
+FRONT = "eikonal speed.npy -o times.npy --source 30,450 --path-from 460,30 --path path.csv"
+CONTOURS = 28
+
+# A pixel takes the mean of its neighbours, unless they differ much. Small moves are left out.
+EVEN_OUT = """
+mean = (u + u[-1,0] + u[1,0] + u[0,-1] + u[0,1]) / 5;
+slope = abs(u[-1,0] - u[1,0]) + abs(u[0,-1] - u[0,1]);
+slope < 600 && abs(mean - u) > 3 ? mean : u
+"""
 
 
 def micrograph() -> NDArray[np.uint16]:
@@ -84,6 +95,30 @@ def twisted_speckle() -> NDArray[np.uint8]:
     return np.array(np.clip(128 + 8 * pattern, 0, 255), np.uint8)
 
 
+def speeds() -> NDArray[np.float32]:
+    """A rolling medium, with two walls that the front must go round."""
+    y, x = np.indices((SIDE, SIDE))
+    speed = 1 + 0.6 * np.sin(x / 37) * np.cos(y / 29)
+    speed[300:308, :340] = speed[150:158, 140:] = 0
+    return np.array(speed, np.float32)
+
+
+def contours_and_path(folder: Path) -> Image.Image:
+    times = np.load(folder / "times.npy")
+    reached = np.isfinite(times)
+    share = np.where(reached, times, 0) / times[reached].max()
+    level = np.floor(share * CONTOURS)
+    colours = np.array([255, 236, 179]) + share[..., None] * np.array([-165, -86, 41])
+    for axis in 0, 1:
+        colours[np.diff(level, axis=axis, append=level.take([-1], axis)) != 0] = 70
+    colours[~reached] = 0
+    picture = Image.fromarray(colours.astype(np.uint8))
+    path = np.loadtxt(folder / "path.csv", delimiter=",", skiprows=1)
+    ImageDraw.Draw(picture).line(path.ravel().tolist(), "red", 3)
+    picture.save(folder / "times.png")
+    return picture
+
+
 def with_contrast(pixels: NDArray[Any]) -> Image.Image:
     darkest, brightest = np.percentile(pixels, [0.1, 99.9])
     return Image.fromarray(np.interp(pixels, [darkest, brightest], [0, 255]).astype(np.uint8))
@@ -110,18 +145,27 @@ def main(program: Path, folder: Path) -> None:
         picture.save((folder / name).with_suffix(".png"))
         return picture
 
+    def run(job: str) -> list[str]:
+        print(f"lumik {job}", flush=True)
+        arguments = shlex.split(job)
+        subprocess.run([program.resolve(), *arguments], cwd=folder, check=True)
+        return arguments
+
     folder.mkdir(parents=True, exist_ok=True)
+    np.save(folder / "speed.npy", speeds())
+    (folder / "even.txt").write_text(EVEN_OUT)
     Image.fromarray(micrograph()).save(folder / "cells.tif")
     write_localisations(folder / "locs.csv")
     np.save(folder / "fringes.npy", fringes())
     np.save(folder / "twist.npy", twisted_speckle())
     panels = [("A simulated 16-bit micrograph", "cells.tif", picture_of("cells.tif"))]
     for title, job in JOBS.items():
-        print(f"lumik {job}", flush=True)
-        arguments = shlex.split(job)
-        subprocess.run([program.resolve(), *arguments], cwd=folder, check=True)
+        arguments = run(job)
         flag = "--overlay" if "--overlay" in arguments else "-o"
         panels.append((title, f"lumik {job}", picture_of(arguments[arguments.index(flag) + 1])))
+    run(FRONT)
+    detail = f"lumik {FRONT.partition(' --path')[0]} ..."
+    panels.append(("Arrival times, and the quickest path", detail, contours_and_path(folder)))
     overview(panels).save(folder / "overview.png")
     print(f"\nThe pictures are in {folder}; start with {folder / 'overview.png'}")
 

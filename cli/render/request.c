@@ -55,6 +55,20 @@ static lk_exit take_size(const lk_own_flag *own, const lk_flag *flag, void *fiel
     return LK_EXIT_OK;
 }
 
+/* The field is the whole request. */
+static lk_exit take_filters(const lk_own_flag *own, const lk_flag *flag, void *field) {
+    (void)own;
+    lk_request *request = field;
+    for (; request->filter_count < flag->repeat_count; request->filter_count++) {
+        const char *text = flag->repeats[request->filter_count];
+        if (!lk_filter_parse(text, &request->filters[request->filter_count]))
+            return LK_WRONG_CALL("--where is '%s', but must be a column, one of < <= > >= == != "
+                                 "and a value, in quotes: 'frame<=500'",
+                                 text);
+    }
+    return LK_EXIT_OK;
+}
+
 #define FIELD(name) .field = offsetof(lk_request, name)
 #define ABOVE_ZERO (1 / MAX_LENGTH)
 
@@ -86,7 +100,7 @@ static const lk_own_flag render_flags[] = {
      .most = 1, .lowest = ABOVE_ZERO},
     {"cutoff", "SIGMAS", lk_take_positive, FIELD(cutoff), "how far a Gaussian reaches (default 4)"},
 
-    {"where", "CONDITION", NULL,
+    {"where", "CONDITION", take_filters, .repeats = true,
      .help = "draws only rows such as 'frame<=500' or 'channel==Cy3'; may be repeated"},
     {"split-channels", NULL, lk_take_switch, FIELD(split_channels),
      "a plane or a colour for each channel (default all added together)"},
@@ -126,17 +140,6 @@ void lk_list_render_flags(lk_flags *flags) {
                       render_flags, LK_COUNT(render_flags));
 }
 
-static lk_exit parse_filters(lk_request *request, const lk_arguments *arguments) {
-    for (; request->filter_count < arguments->repeat_count; request->filter_count++) {
-        const char *text = arguments->repeats[request->filter_count];
-        if (!lk_filter_parse(text, &request->filters[request->filter_count]))
-            return LK_WRONG_CALL("--where is '%s', but must be a column, one of < <= > >= == != "
-                                 "and a value, in quotes: 'frame<=500'",
-                                 text);
-    }
-    return LK_EXIT_OK;
-}
-
 /* A flag that would have no effect is a mistake too. */
 static lk_exit check_combination(const lk_request *request) {
     const char *const *columns = request->columns;
@@ -172,7 +175,7 @@ lk_exit lk_request_read(lk_request *request, lumik_context *context,
     *request = (lk_request){.input = arguments->inputs[0]};
     LK_TRY_EXIT(
         lk_read_own_flags(context, &arguments->flags, render_flags, request, &request->output));
-    LK_TRY_EXIT(parse_filters(request, arguments));
+
     if (!request->input)
         return LK_WRONG_CALL("render needs a table, as in: lumik render locs.csv -o out.tif");
     if (!request->output)

@@ -48,8 +48,8 @@ typedef struct lumik_eikonal_options {
     int64_t max_iterations; /* none by default: every method ends */
 } lumik_eikonal_options;
 
-/* `speed` is from 0 up. `points` has a row ([[z,] y,] x) for each source, in pixels, and may be NULL
- * where the options give sources. A point between pixel centres starts those around it.
+/* `speed` is from 0 up. `points` has a row ([[z,] y,] x) for each source, in pixels, and may be
+ * NULL where the options give sources. A point between pixel centres starts those around it.
  *
  * `out` is f32 or f64, which is also the precision of the work. It may be `speed`, but no other
  * input. A pixel that the front never reaches gets +inf. `convergence` may be NULL. */

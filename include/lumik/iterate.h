@@ -6,8 +6,8 @@
  *
  * `u` is the image. It and the fields take offsets [dy,dx], [dz,dy,dx] or [dx], whose number gives
  * the axes of the problem; a bare name is the pixel itself. The operators are those of C:
- * + - * / < <= > >= == != ! && || ?:, with 1 for true and 0 for false. The functions are min and max
- * of two or more values, which skip NaN, and abs, sqrt and floor. `inf` is infinity. */
+ * + - * / < <= > >= == != ! && || ?:, with 1 for true and 0 for false. The functions are min and
+ * max of two or more values, which skip NaN, and abs, sqrt and floor. `inf` is infinity. */
 #ifndef LUMIK_ITERATE_H
 #define LUMIK_ITERATE_H
 
@@ -52,7 +52,8 @@ typedef struct lumik_rule_row {
  * results must follow from those pixels and their place alone. */
 typedef void (*lumik_rule_callback)(void *user, const lumik_rule_row *row);
 
-/* A rule in C, for the CPU only. `reach` has the greatest offset along each of the 1 to 3 `axes`. */
+/* A rule in C, for the CPU only. `reach` has the greatest offset along each of the 1 to 3 `axes`.
+ */
 LUMIK_API lumik_status lumik_rule_from_callback(lumik_context *context,
                                                 lumik_rule_callback callback, void *user,
                                                 const int64_t *reach, int64_t axes,
@@ -73,8 +74,8 @@ typedef struct lumik_iterate_options {
 } lumik_iterate_options;
 
 /* All pixels step together, and each step is rounded to the type of `out`. Arithmetic is in f32 if
- * that holds every value of the image, the fields and `out`, and otherwise in f64. A step that gives
- * NaN is an error. `convergence` may be NULL. */
+ * that holds every value of the image, the fields and `out`, and otherwise in f64. A step that
+ * gives NaN is an error. `convergence` may be NULL. */
 LUMIK_API lumik_status lumik_iterate(lumik_context *context, const lumik_rule *rule,
                                      const lumik_view *image, const lumik_view *out,
                                      lumik_convergence *convergence,

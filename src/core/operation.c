@@ -271,7 +271,8 @@ lumik_status lk_call(lumik_context *context, const lk_operation *operation,
                        context->unknown_isa);
     const lumik_view *image = values[0].view;
     for (int i = 0; i < operation->parameter_count; i++) {
-        LK_TRY(check_value(context, &operation->parameters[i], values[i], operation->parameters[0].name, image));
+        LK_TRY(check_value(context, &operation->parameters[i], values[i],
+                           operation->parameters[0].name, image));
         if (operation->parameters[i].kind == LK_CANVAS)
             image = values[i].view;
     }

@@ -111,8 +111,9 @@ extern const lk_operation *const lk_operations[];
 /* Likewise those that are no commands, such as the methods of prepared objects. */
 extern const lk_operation *const lk_methods[];
 
-/* The names of lumik_device, from LUMIK_DEVICE_CPU on, in the form of `choices`. */
-extern const char *const lk_device_names[];
+/* The names of lumik_device, from LUMIK_DEVICE_CPU on, and of lumik_type, in the form of `choices`.
+ */
+extern const char *const lk_device_names[], *const lk_type_names[];
 
 /* Checks `values`, one for each parameter, and runs the operation. */
 lumik_status lk_call(lumik_context *context, const lk_operation *operation, const lk_value *values);

@@ -29,7 +29,7 @@ static void ask_for_huge_pages(const lk_buffer *buffer) {
 #ifdef MADV_HUGEPAGE
     const int64_t start = (intptr_t)buffer->data, first = lk_round_up(start, HUGE_PAGE);
     const int64_t end = (start + buffer->size) / HUGE_PAGE * HUGE_PAGE;
-    if (buffer->data && end > first )
+    if (buffer->data && end > first)
         madvise((void *)first, (size_t)(end - first), MADV_HUGEPAGE);
 #else
     (void)buffer;

@@ -20,7 +20,9 @@
 
 /* For a function of a type that is a template's parameter in CUDA, and a typedef in C. */
 #ifdef __CUDACC__
-#define LK_GENERIC(type) template <class type> static __device__ __forceinline__
+#define LK_GENERIC(type)                                                                           \
+    template <class type>                                                                          \
+    static __device__ __forceinline__
 #else
 #define LK_GENERIC(type) static inline __attribute__((always_inline))
 #endif

@@ -14,9 +14,10 @@ int64_t lumik_type_size(int64_t type) {
     return is_type(type) ? lk_size_of((lumik_type)type) : 0;
 }
 
+const char *const lk_type_names[] = {"u8", "i8", "u16", "i16", "u32", "i32", "f32", "f64", NULL};
+
 const char *lumik_type_name(int64_t type) {
-    static const char *const names[] = {"u8", "i8", "u16", "i16", "u32", "i32", "f32", "f64"};
-    return is_type(type) ? names[type - LUMIK_U8] : NULL;
+    return is_type(type) ? lk_type_names[type - LUMIK_U8] : NULL;
 }
 
 lumik_view lumik_view_compact(const void *data, lumik_type type, int64_t rank,

@@ -17,8 +17,8 @@ static lumik_status load(lumik_context *context, lk_compiled *compiled, const ch
     if (!(compiled->text = lk_host_allocate(context, (int64_t)size)))
         return LUMIK_ERROR_MEMORY;
     memcpy(compiled->text, text, size);
-    LK_CUDA_TRY(context,
-                cudaLibraryLoadData(&compiled->library, compiled->text, NULL, NULL, 0, NULL, NULL, 0));
+    LK_CUDA_TRY(context, cudaLibraryLoadData(&compiled->library, compiled->text, NULL, NULL, 0,
+                                             NULL, NULL, 0));
     return lk_cuda_check(context, cudaLibraryGetKernel(&compiled->kernel, compiled->library, name));
 }
 

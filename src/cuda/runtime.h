@@ -49,8 +49,8 @@ lumik_status lk_cuda_finish_fetch(lumik_context *context, void *to, size_t size)
 /* A copy of host bytes in GPU scratch. */
 lumik_status lk_cuda_upload(lumik_context *context, const void *from, size_t size, void **copy);
 
-/* The kernel of that name in a text of PTX. It may be unloaded by a later call, so it must have ended
- * by then. */
+/* The kernel of that name in a text of PTX. It may be unloaded by a later call, so it must have
+ * ended by then. */
 lumik_status lk_cuda_compile(lumik_context *context, const char *text, const char *name,
                              const void **function);
 void lk_cuda_forget(lk_compiled *compiled);

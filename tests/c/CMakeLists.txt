@@ -12,6 +12,7 @@ add_executable(lumik_tests
   harness/image.c
   harness/kernels.c
   harness/layout.c
+  harness/problem.c
   harness/random.c
   harness/recipe.c
   harness/scene.c
@@ -21,12 +22,16 @@ add_executable(lumik_tests
   reference/match.c
   reference/morphology.c
   reference/render.c
+  reference/rule.c
+  reference/solvers.c
   reference/window.c
   main.c
   test_context.c
   test_demodulate.c
   test_demodulate_calls.c
+  test_eikonal.c
   test_invariants.c
+  test_iterate.c
   test_known_values.c
   test_large_images.c
   test_large_kernels.c
@@ -34,10 +39,12 @@ add_executable(lumik_tests
   test_memory.c
   test_process.c
   test_queue.c
+  test_reconstruct.c
   test_refusals.c
   test_render.c
   test_render_calls.c
-  test_small_images.c)
+  test_small_images.c
+  test_solver_calls.c)
 target_include_directories(lumik_tests PRIVATE . ${CMOCKA_INCLUDE_DIR})
 target_compile_definitions(lumik_tests PRIVATE _DEFAULT_SOURCE)
 target_compile_options(lumik_tests PRIVATE -ffp-contract=off)

@@ -27,7 +27,8 @@ static const Test *const suites[] = {
     known_value_tests,     small_image_tests, large_image_tests, large_kernel_tests,
     invariant_tests,       memory_tests,      refusal_tests,     context_tests,
     process_tests,         render_tests,      render_call_tests, demodulate_tests,
-    demodulate_call_tests, queue_tests,       match_tests,
+    demodulate_call_tests, queue_tests,       match_tests,       iterate_tests,
+    eikonal_tests,         reconstruct_tests, solver_call_tests,
 };
 
 static const struct {

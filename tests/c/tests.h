@@ -19,5 +19,9 @@ extern const Test demodulate_tests[];
 extern const Test demodulate_call_tests[];
 extern const Test queue_tests[];
 extern const Test match_tests[];
+extern const Test iterate_tests[];
+extern const Test eikonal_tests[];
+extern const Test reconstruct_tests[];
+extern const Test solver_call_tests[];
 
 #endif

@@ -16,6 +16,12 @@ from reference import (
 FOLDER = Path(__file__).resolve().parents[3] / "shared" / "data" / "images"
 
 
+def read(name):
+    if not FOLDER.is_dir():
+        pytest.skip(f"{FOLDER} is absent")
+    return tifffile.imread(FOLDER / name)
+
+
 @pytest.fixture(
     params=[
         "cells_bbbc022_3ch_u16.tif",
@@ -25,9 +31,7 @@ FOLDER = Path(__file__).resolve().parents[3] / "shared" / "data" / "images"
     ]
 )
 def image(request):
-    if not FOLDER.is_dir():
-        pytest.skip(f"{FOLDER} is absent")
-    return tifffile.imread(FOLDER / request.param)
+    return read(request.param)
 
 
 def test_blur(backend, image):
@@ -37,3 +41,12 @@ def test_blur(backend, image):
 def test_background_removal(backend, image):
     exact = morphology("white_tophat", image, lumik.disk(4))
     assert_same(backend.run("white_tophat", image, lumik.disk(4)), exact.astype(image.dtype))
+
+
+@pytest.mark.parametrize("dtype", ["float32", "float64"])
+def test_travel_times_through_marmousi(backend, dtype):
+    times = backend.run("eikonal", read("marmousi2_vp_20m_f32.tif"), [(0, 425)], 20, dtype=dtype)
+    corners = times[0, 0], times[175, 425], times[175, 850]
+    assert corners == pytest.approx(
+        (3.952178, 1.465092, 3.030721), 1e-5 if dtype == "float32" else 4e-7
+    )

@@ -12,14 +12,13 @@ NumPy, CuPy or PyTorch arrays go in, and the same kind comes out:
 
 from . import _core
 from ._convergence import Convergence, ConvergenceWarning
-from ._eikonal import eikonal, quickest_path
-from ._iterate import Iteration, iterate
-from ._reconstruct import fill_holes, h_maxima, h_minima, reconstruct
 from ._demodulate import Demodulator, demodulate
 from ._demodulation import Averages, Demodulation
 from ._devices import Cpu, Gpu, devices, pinned_empty
+from ._eikonal import eikonal, quickest_path
 from ._filter import convolve, correlate, gaussian, mean
 from ._footprints import ball, disk
+from ._iterate import Iteration, iterate
 from ._match import Matcher
 from ._matches import Matches, MatchStatus
 from ._morphology import (
@@ -32,8 +31,22 @@ from ._morphology import (
     white_tophat,
 )
 from ._queue import Frame, FrameQueue, QueueClosed, QueueCounters
+from ._reconstruct import fill_holes, h_maxima, h_minima, reconstruct
 from ._render import RenderCounts, render
-from ._types import Connectivity, EikonalMethod, Norm, Reconstruction, Border, Convention, Device, Metric, Model, MorphologyBorder, Overflow, Quantity
+from ._types import (
+    Border,
+    Connectivity,
+    Convention,
+    Device,
+    EikonalMethod,
+    Metric,
+    Model,
+    MorphologyBorder,
+    Norm,
+    Overflow,
+    Quantity,
+    Reconstruction,
+)
 
 __version__: str = _core.version
 

@@ -2,8 +2,8 @@
  * the GPU's threads, as `reals`, with the same operations, so they agree to the bit.
  *
  * The result depends only on neighbours that are strictly earlier than it, even after rounding. So
- * the equations have exactly one solution in floating point, and any order of updates ends there, as
- * long as an update replaces the old time rather than keeping the lesser. */
+ * the equations have exactly one solution in floating point, and any order of updates ends there,
+ * as long as an update replaces the old time rather than keeping the lesser. */
 #ifndef LK_OPS_EIKONAL_ARRIVAL_H
 #define LK_OPS_EIKONAL_ARRIVAL_H
 
@@ -59,11 +59,12 @@ LK_GENERIC(reals) void lk_order_axes(reals *time, reals *length, bool even) {
     }
 }
 
-/* `time` has the earlier neighbour along each of 2 or 3 axes, and `length` the step to it, in a unit
- * that takes `crossing` to cover; `rate` is the inverse. Both arrays are overwritten. A time that is
- * greater by the factor `later` stays so when it is rounded. */
+/* `time` has the earlier neighbour along each of 2 or 3 axes, and `length` the step to it, in a
+ * unit that takes `crossing` to cover; `rate` is the inverse. Both arrays are overwritten. A time
+ * that is greater by the factor `later` stays so when it is rounded. */
 LK_GENERIC(reals)
-reals lk_arrival(reals *time, reals *length, reals crossing, reals rate, reals later, int axes, bool even) {
+reals lk_arrival(reals *time, reals *length, reals crossing, reals rate, reals later, int axes,
+                 bool even) {
     lk_order_axes(time, length, even);
     if (axes == 3) {
         lk_order_axes(time + 1, length + 1, even);
@@ -75,15 +76,16 @@ reals lk_arrival(reals *time, reals *length, reals crossing, reals rate, reals l
     /* r and s are how far the front travels between the neighbours' times. */
     const reals r = lesser((time[1] - first) * rate, length[0]);
     const reals in_plane = (p * r + length[0] * length[1] * root(p + q - r * r)) / (p + q);
-    const reals along_two = choose(along_one > time[1],
-                                   greater(first + in_plane * crossing, time[1] * later), along_one);
+    const reals along_two = choose(
+        along_one > time[1], greater(first + in_plane * crossing, time[1] * later), along_one);
     if (axes == 2)
         return along_two;
 
     const reals s = lesser((time[2] - first) * rate, length[0]), t = length[2] * length[2];
     const reals weights = q * t + p * t + p * q;
     const reals spread = weights - t * (r * r) - q * (s * s) - p * ((s - r) * (s - r));
-    const reals in_space = (p * t * r + p * q * s + root(p * q * t * greater(spread, 0 * q))) * (1 / weights);
+    const reals in_space =
+        (p * t * r + p * q * s + root(p * q * t * greater(spread, 0 * q))) * (1 / weights);
     return choose(along_two > time[2], greater(first + in_space * crossing, time[2] * later),
                   along_two);
 }

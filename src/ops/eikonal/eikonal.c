@@ -24,14 +24,15 @@ lumik_status lk_check_point(lumik_context *context, const double *point, int64_t
         return LUMIK_OK;
     char text[96];
     for (int axis = 0, length = 0; axis < axes; axis++)
-        length += snprintf(text + length, sizeof(text) - (size_t)length, "%s%.10g", axis ? ", " : "",
-                           point[axis]);
-    return LK_FAIL(context, LUMIK_ERROR_ARGUMENT, "the point (%s) is outside the image, of shape %s",
-                   text, lk_format_shape(image).text);
+        length += snprintf(text + length, sizeof(text) - (size_t)length, "%s%.10g",
+                           axis ? ", " : "", point[axis]);
+    return LK_FAIL(context, LUMIK_ERROR_ARGUMENT,
+                   "the point (%s) is outside the image, of shape %s", text,
+                   lk_format_shape(image).text);
 }
 
-static lumik_status read_delays(lumik_context *context, const lumik_view *delays, lk_source *sources,
-                                int64_t count) {
+static lumik_status read_delays(lumik_context *context, const lumik_view *delays,
+                                lk_source *sources, int64_t count) {
     if (delays->shape[0] != count && delays->shape[0] != 1)
         return LK_FAIL(context, LUMIK_ERROR_ARGUMENT,
                        "delays has %" PRId64 " values, but there are %" PRId64 " points",
@@ -44,7 +45,8 @@ static lumik_status read_delays(lumik_context *context, const lumik_view *delays
         sources[i].delay = numbers[i % delays->shape[0]] + 0.0;
         if (!(sources[i].delay >= 0))
             return LK_FAIL(context, LUMIK_ERROR_ARGUMENT,
-                           "delays is %g at (%" PRId64 "), but must be from 0 up", sources[i].delay, i);
+                           "delays is %g at (%" PRId64 "), but must be from 0 up", sources[i].delay,
+                           i);
     }
     return LUMIK_OK;
 }
@@ -70,10 +72,10 @@ static lumik_status read_points(lumik_context *context, const lumik_view *points
         return LUMIK_OK;
     if (rows.rank != 2 || axes < 1 || axes > lk_min(request->speed->rank, LK_AXES) ||
         (asked && axes != asked))
-        return LK_FAIL(context, LUMIK_ERROR_ARGUMENT,
-                       "points has shape %s, but must have a row of %" PRId64 " coordinates for each",
-                       lk_format_shape(points).text,
-                       asked ? asked : lk_min(request->speed->rank, LK_AXES));
+        return LK_FAIL(
+            context, LUMIK_ERROR_ARGUMENT,
+            "points has shape %s, but must have a row of %" PRId64 " coordinates for each",
+            lk_format_shape(points).text, asked ? asked : lk_min(request->speed->rank, LK_AXES));
     if (count > LUMIK_MAX_SOURCE_POINTS)
         return LK_FAIL(context, LUMIK_ERROR_ARGUMENT,
                        "there are %" PRId64 " points, but may be at most %d; use a mask", count,
@@ -140,7 +142,8 @@ static lumik_status check_options(lumik_context *context, const lk_eikonal_reque
 }
 
 /* The outputs are written before anything but the speed has been read. */
-static lumik_status check_overlaps(lumik_context *context, const lk_argument *arguments, int count) {
+static lumik_status check_overlaps(lumik_context *context, const lk_argument *arguments,
+                                   int count) {
     for (int to = count - 2; to < count; to++) {
         for (int from = 1; from < to; from++) {
             const lumik_view *a = arguments[from].view, *b = arguments[to].view;
@@ -165,8 +168,8 @@ static lumik_status run(lumik_context *context, int variant, const lk_value *val
         LK_TRY(read_points(context, values[POINTS].view, &request));
     LK_TRY(read_spacing(context, values + SPACING,
                         options->axes ? options->axes : request.speed->rank, &request.front));
-    request.front.limit = lk_value_as(options->limit ? options->limit : INFINITY,
-                                      (lumik_type)request.out->type);
+    request.front.limit =
+        lk_value_as(options->limit ? options->limit : INFINITY, (lumik_type)request.out->type);
     request.front.exact_start = (int)options->exact_start;
 
     const lk_argument arguments[] = {
@@ -186,7 +189,8 @@ static lumik_status run(lumik_context *context, int variant, const lk_value *val
     return lk_solve_all(context, &solver, values[CONVERGENCE].results);
 }
 
-const char *const lk_eikonal_method_names[] = {"fast-iterative", "fast-sweeping", "rouy-tourin", NULL};
+const char *const lk_eikonal_method_names[] = {"fast-iterative", "fast-sweeping", "rouy-tourin",
+                                               NULL};
 
 static const lk_parameter parameters[] = {
     [SPEED] = {"speed", LK_MAP, .required = true},
@@ -209,7 +213,8 @@ static const lk_parameter parameters[] = {
     LK_CAP_PARAMETER,
 };
 
-_Static_assert(sizeof(lumik_eikonal_options) == sizeof(lk_value) * (1 + LK_COUNT(parameters) - METHOD),
+_Static_assert(sizeof(lumik_eikonal_options) ==
+                   sizeof(lk_value) * (1 + LK_COUNT(parameters) - METHOD),
                "each option has a parameter");
 
 const lk_operation lk_eikonal = {
@@ -221,9 +226,9 @@ const lk_operation lk_eikonal = {
     .run = run,
 };
 
-lumik_status lumik_eikonal(lumik_context *context, const lumik_view *speed, const lumik_view *points,
-                           const lumik_view *out, lumik_convergence *convergence,
-                           const lumik_eikonal_options *options) {
+lumik_status lumik_eikonal(lumik_context *context, const lumik_view *speed,
+                           const lumik_view *points, const lumik_view *out,
+                           lumik_convergence *convergence, const lumik_eikonal_options *options) {
     const lk_value arguments[] = {{speed}, {points}, {out}, {.results = convergence}};
     return lk_call_with_options(context, &lk_eikonal, arguments, options);
 }

@@ -37,8 +37,8 @@ static const lk_front_kernels *kernels_for(const lk_problem *problem, const lk_f
                                           : LK_PICK_TABLE(lk_front_kernels_64, isa);
 }
 
-static lumik_status settle(const lk_problem *problem, const lk_front *front, bool sweeps, int64_t cap,
-                           lk_outcome *outcome) {
+static lumik_status settle(const lk_problem *problem, const lk_front *front, bool sweeps,
+                           int64_t cap, lk_outcome *outcome) {
     const lk_settler settler = {
         .settle = kernels_for(problem, front)->settle,
         .plan = front,

@@ -9,17 +9,18 @@ static lumik_status seed(const lk_problem *problem, const lk_front *front) {
     return lk_cuda_check(context, lk_launch_seeding(&context->cuda->gpu, &own));
 }
 
-static lumik_status settle(const lk_problem *problem, const lk_front *front, bool sweeps, int64_t cap,
-                           lk_outcome *outcome) {
-    return lk_run_rounds(problem, lk_front_settling_kernel(front), &(lk_front_plan){.front = *front},
-                         sweeps ? LK_SETTLE_DIAGONAL : LK_SETTLE_EARLIEST, (lk_stop){.cap = cap}, outcome);
+static lumik_status settle(const lk_problem *problem, const lk_front *front, bool sweeps,
+                           int64_t cap, lk_outcome *outcome) {
+    return lk_run_rounds(
+        problem, lk_front_settling_kernel(front), &(lk_front_plan){.front = *front},
+        sweeps ? LK_SETTLE_DIAGONAL : LK_SETTLE_EARLIEST, (lk_stop){.cap = cap}, outcome);
 }
 
 static lumik_status step(const lk_problem *problem, const lk_front *front,
                          const lk_stepping *stepping, lk_outcome *outcome) {
     const lk_front_plan plan = {.front = *front, .stepping = *stepping};
-    return lk_run_rounds(problem, lk_front_stepping_kernel(front), &plan, LK_STEP_ALL, stepping->stop,
-                         outcome);
+    return lk_run_rounds(problem, lk_front_stepping_kernel(front), &plan, LK_STEP_ALL,
+                         stepping->stop, outcome);
 }
 
 static lumik_status pass(const lk_problem *problem, const lk_front *front, lk_pass which) {

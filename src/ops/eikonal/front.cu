@@ -32,14 +32,16 @@ struct Arrival {
 
     __device__ Own own(Place at) const {
         const Real speed = fabs(pixel_at<Real>(front.speed, at));
-        const Real start = is_inside(front.out, at) ? pixel_at<Real>(front.out, at) : Real(INFINITY);
+        const Real start =
+            is_inside(front.out, at) ? pixel_at<Real>(front.out, at) : Real(INFINITY);
         return {unit / speed, speed * per_unit, fabs(start)};
     }
 
     template <class Around>
     __device__ Real next(const Own &own, Around around) const {
         Real time[] = {DEEP ? fmin(around(-1, 0, 0), around(1, 0, 0)) : 0,
-                       fmin(around(0, -1, 0), around(0, 1, 0)), fmin(around(0, 0, -1), around(0, 0, 1))};
+                       fmin(around(0, -1, 0), around(0, 1, 0)),
+                       fmin(around(0, 0, -1), around(0, 0, 1))};
         Real length[] = {lengths[LK_Z], lengths[LK_Y], lengths[LK_X]};
         const Real arrival = fmin(
             lk_arrival(time + !DEEP, length + !DEEP, own.crossing, own.rate, LATER, 2 + DEEP, EVEN),
@@ -52,7 +54,9 @@ struct Arrival {
     }
 
     __device__ bool carries(Real &time, Real crossing, int axis, Real there) const {
-        const Real length = axis == LK_X ? lengths[LK_X] : axis == LK_Y ? lengths[LK_Y] : lengths[LK_Z];
+        const Real length = axis == LK_X   ? lengths[LK_X]
+                            : axis == LK_Y ? lengths[LK_Y]
+                                           : lengths[LK_Z];
         const Real arrival = fmax(time + length * crossing, time * LATER);
         if (!(arrival < there && arrival <= limit))
             return false;
@@ -81,7 +85,7 @@ __global__ void __launch_bounds__(TileShape<DEEP>::THREADS)
     settle(const __grid_constant__ lk_rounds rounds, const __grid_constant__ lk_front_plan plan) {
     const Arrival<Real, DEEP, EVEN> op(plan.front);
     settle_in_rounds(rounds, [&](Place tile, unsigned *keys) {
- settle_tile<TileShape<DEEP>>(tile, plan.front.times, op, keys);
+        settle_tile<TileShape<DEEP>>(tile, plan.front.times, op, keys);
     });
 }
 
@@ -91,7 +95,8 @@ __global__ void __launch_bounds__(LK_STEP_THREADS)
     const Arrival<Real, DEEP, false> op(plan.front);
     step_in_rounds<Real>(rounds, plan.stepping, [&](const char *state, int64_t offset, Place at) {
         return op.next(op.own(at), [&](int z, int y, int x) {
-            return *reinterpret_cast<const Real *>(state + offset + offset_of(plan.front.times, {z, y, x}));
+            return *reinterpret_cast<const Real *>(state + offset +
+                                                   offset_of(plan.front.times, {z, y, x}));
         });
     });
 }
@@ -107,7 +112,8 @@ lk_round_kernel kernel_for(const lk_front *front, bool steps) {
 lk_round_kernel choose_kernel(const lk_front *front, bool steps) {
     const bool deep = front->times.planes > 1;
     if (front->times.type == LUMIK_F32)
-        return deep ? kernel_for<float, true>(front, steps) : kernel_for<float, false>(front, steps);
+        return deep ? kernel_for<float, true>(front, steps)
+                    : kernel_for<float, false>(front, steps);
     return deep ? kernel_for<double, true>(front, steps) : kernel_for<double, false>(front, steps);
 }
 

@@ -31,7 +31,8 @@ LK_ALWAYS_INLINE medium medium_of(const lk_front *front, const char *times, bool
 }
 
 /* The neighbours along x are those of `in_row`. */
-LK_ALWAYS_INLINE reals next_time(const medium *in, const char *at, const char *in_row, reals start) {
+LK_ALWAYS_INLINE reals next_time(const medium *in, const char *at, const char *in_row,
+                                 reals start) {
     reals time[LK_AXES], length[LK_AXES];
     const int first = !in->deep;
     LK_UNROLL
@@ -41,10 +42,10 @@ LK_ALWAYS_INLINE reals next_time(const medium *in, const char *at, const char *i
         length[axis] = in->lengths[axis];
     }
     const reals speed = magnitude(load(at + in->to_speed));
-    const reals arrival = lesser(lk_arrival(time + first, length + first, in->unit / speed,
-                                            speed * in->per_unit, splat(1 + REAL_EPSILON),
-                                            LK_AXES - first, in->even),
-                                 magnitude(start));
+    const reals arrival =
+        lesser(lk_arrival(time + first, length + first, in->unit / speed, speed * in->per_unit,
+                          splat(1 + REAL_EPSILON), LK_AXES - first, in->even),
+               magnitude(start));
     return choose(arrival > in->limit, splat(INFINITY), arrival);
 }
 
@@ -89,7 +90,8 @@ LK_ALWAYS_INLINE uint32_t lanes_before(reals a, reals b) {
 }
 
 /* Obstacles feel nothing, but finding them pays only where it `saves_waits`. */
-LK_ALWAYS_INLINE void update_row(const medium *in, char *times, const char *in_row, const real *start, int row, bool saves_waits, felt *change) {
+LK_ALWAYS_INLINE void update_row(const medium *in, char *times, const char *in_row,
+                                 const real *start, int row, bool saves_waits, felt *change) {
     reals after[LK_LINE / LK_VECTOR_BYTES];
     uint32_t lanes[LK_AXES][2] = {0};
     LK_UNROLL
@@ -119,11 +121,13 @@ LK_ALWAYS_INLINE void update_row(const medium *in, char *times, const char *in_r
         change->toward[way / 2][way % 2] |= (uint64_t)(lanes[way / 2][way % 2] != 0) << row;
 }
 
-/* The times of a front that runs along the row alone, with the pixel before it and the one after. */
+/* The times of a front that runs along the row alone, with the pixel before it and the one after.
+ */
 LK_ALWAYS_INLINE void run_along_row(const medium *in, const char *times, real *guess) {
     real crossing[ROW_PIXELS];
     for (int x = 0; x < ROW_PIXELS; x += LANES)
-        store(crossing + x, in->lengths[LK_X] * (in->unit / magnitude(load(times + in->to_speed + x * SIZE))));
+        store(crossing + x,
+              in->lengths[LK_X] * (in->unit / magnitude(load(times + in->to_speed + x * SIZE))));
     const real *row = (const real *)times;
     real time = guess[-1] = row[-1];
     for (int x = 0; x < ROW_PIXELS; x++)
@@ -133,9 +137,10 @@ LK_ALWAYS_INLINE void run_along_row(const medium *in, const char *times, real *g
         guess[x] = time = time + crossing[x] < guess[x] ? time + crossing[x] : guess[x];
 }
 
-/* A lone row has no others to hide its latency, so it goes to its end at once. If that takes more than
- * two updates it may be a corridor, and the third takes its neighbours from a guess. */
-LK_ALWAYS_INLINE void finish_row(const medium *in, char *times, const real *start, int row, felt *change) {
+/* A lone row has no others to hide its latency, so it goes to its end at once. If that takes more
+ * than two updates it may be a corridor, and the third takes its neighbours from a guess. */
+LK_ALWAYS_INLINE void finish_row(const medium *in, char *times, const real *start, int row,
+                                 felt *change) {
     real guess[ROW_PIXELS + 2];
     for (int done = 0; !done || done == 3 || change->own; done++) {
         if (done == 2)
@@ -169,7 +174,8 @@ LK_ALWAYS_INLINE void settle_rows(const lk_front *front, lk_visit *visit, const 
                                   int64_t start_stride, bool deep, bool even) {
     const medium in = medium_of(front, front->times.data, deep, even);
     const lk_stack layout = front->times;
-    char *times = lk_stack_pixel(&layout, visit->corner[LK_Z], visit->corner[LK_Y], visit->corner[LK_X]);
+    char *times =
+        lk_stack_pixel(&layout, visit->corner[LK_Z], visit->corner[LK_Y], visit->corner[LK_X]);
     uint64_t due = visit->due, toward[LK_AXES][2] = {0};
     for (uint64_t half = lk_alternate_rows(deep); due; half = ~half) {
         felt change = {0};
@@ -220,8 +226,8 @@ LK_ALWAYS_INLINE void step_rows(const lk_front *front, const lk_step_tile *tile,
     const int64_t *corner = tile->corner;
     real *next = (real *)tile->memory;
     for (int y = 0; y < tile->rows; y++)
-        read_starts(front, next + y * LK_STEP_COLUMNS, LK_STEP_COLUMNS, corner[LK_Z], corner[LK_Y] + y,
-                    corner[LK_X]);
+        read_starts(front, next + y * LK_STEP_COLUMNS, LK_STEP_COLUMNS, corner[LK_Z],
+                    corner[LK_Y] + y, corner[LK_X]);
     for (int y = 0; y < tile->rows; y++) {
         const char *at = tile->state + y * tile->row_stride;
         for (int x = 0; x < LK_STEP_COLUMNS; x += LANES, next += LANES, at += LK_VECTOR_BYTES)

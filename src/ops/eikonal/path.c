@@ -1,7 +1,8 @@
 /* Traces the quickest path back from a point, down the gradient of the arrival times.
  *
- * A step may only stay within its pixel, a few times, or enter an earlier one. Any other is replaced
- * by a step to the centre of an earlier neighbour. So every path ends, and keeps out of obstacles. */
+ * A step may only stay within its pixel, a few times, or enter an earlier one. Any other is
+ * replaced by a step to the centre of an earlier neighbour. So every path ends, and keeps out of
+ * obstacles. */
 #include <inttypes.h>
 #include <string.h>
 
@@ -59,12 +60,14 @@ static place centre_of(pixel p) {
     return (place){{(double)p.at[LK_Z], (double)p.at[LK_Y], (double)p.at[LK_X]}};
 }
 
-/* Adds a pixel's direction of descent, from its earlier neighbours, as a vector of length `weight`. */
+/* Adds a pixel's direction of descent, from its earlier neighbours, as a vector of length `weight`.
+ */
 static void add_descent(const tracer *job, pixel p, double weight, double *direction) {
     const double own = weight > 0 ? time_at(job, p) : INFINITY;
     double slope[LK_AXES], size = 0;
     for (int axis = 0; axis < LK_AXES && isfinite(own); axis++) {
-        const double before = time_at(job, moved(p, axis, -1)), after = time_at(job, moved(p, axis, 1));
+        const double before = time_at(job, moved(p, axis, -1)),
+                     after = time_at(job, moved(p, axis, 1));
         const double drop = fmax(own - fmin(before, after), 0) / job->spacing[axis];
         slope[axis] = before <= after ? -drop : drop;
         size = hypot(size, drop);
@@ -147,7 +150,8 @@ static void trace(tracer *job) {
                          time_at(job, fallback) < time_at(job, current);) {
         pixel entered = current;
         place next = job->here;
-        for (int i = 0; i < MOST_STEPS_IN_A_PIXEL && !memcmp(&entered, &current, sizeof(current)); i++) {
+        for (int i = 0; i < MOST_STEPS_IN_A_PIXEL && !memcmp(&entered, &current, sizeof(current));
+             i++) {
             go_to(job, next);
             next = step_down(job);
             entered = pixel_holding(job, next);
@@ -211,9 +215,9 @@ const lk_operation lk_quickest_path = {
     .run = run,
 };
 
-lumik_status lumik_quickest_path(lumik_context *context, const lumik_view *times, const double *point,
-                                 const lumik_view *path, lumik_path_result *result,
-                                 const lumik_path_options *options) {
+lumik_status lumik_quickest_path(lumik_context *context, const lumik_view *times,
+                                 const double *point, const lumik_view *path,
+                                 lumik_path_result *result, const lumik_path_options *options) {
     const lumik_view list = lumik_view_compact(point, LUMIK_F64, 1, times ? &times->rank : NULL);
     const lk_value arguments[] = {{times}, {point ? &list : NULL}, {path}, {.results = result}};
     return lk_call_with_options(context, &lk_quickest_path, arguments, options);

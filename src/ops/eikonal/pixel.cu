@@ -17,7 +17,8 @@ __device__ bool lower_start(const lk_stack &out, Place at, double time) {
 /* A warp a source. The first launch finds the earliest times, and the second whose they are. */
 __global__ void __launch_bounds__(WARP) seed(const __grid_constant__ lk_front front, bool names) {
     const lk_source source = front.sources[blockIdx.x];
-    const lk_span planes = lk_started_by(&front, &source, LK_Z), rows = lk_started_by(&front, &source, LK_Y),
+    const lk_span planes = lk_started_by(&front, &source, LK_Z),
+                  rows = lk_started_by(&front, &source, LK_Y),
                   columns = lk_started_by(&front, &source, LK_X);
     const int height = rows.last - rows.first + 1, width = columns.last - columns.first + 1;
     for (int i = threadIdx.x; planes.first + i / width / height <= planes.last; i += WARP) {
@@ -44,8 +45,8 @@ struct Pass {
     }
 };
 
-/* Each pixel is written once, and shows by its value whether it has been. So it does no harm to read
- * one while another thread resolves it. */
+/* Each pixel is written once, and shows by its value whether it has been. So it does no harm to
+ * read one while another thread resolves it. */
 template <class Shape>
 __device__ void resolve_tile(Place tile, const lk_front_plan &plan, unsigned *keys) {
     const lk_front *front = &plan.front;
@@ -89,7 +90,7 @@ template <bool DEEP>
 __global__ void __launch_bounds__(TileShape<DEEP>::THREADS)
     resolve(const __grid_constant__ lk_rounds rounds, const __grid_constant__ lk_front_plan plan) {
     settle_in_rounds(rounds, [&](Place tile, unsigned *keys) {
- resolve_tile<TileShape<DEEP>>(tile, plan, keys);
+        resolve_tile<TileShape<DEEP>>(tile, plan, keys);
     });
 }
 

@@ -45,7 +45,8 @@ LK_ON_PIXEL int32_t *lk_label_at(const lk_front *front, const int64_t *at) {
 
 /* Interpolated between the pixels around a place that is `offset` from one of them. So a ray that
  * passes next to an obstacle never arrives, and cannot slip through a diagonal wall. */
-LK_ON_PIXEL double lk_slowness_near(const lk_front *front, const int64_t *at, const double *offset) {
+LK_ON_PIXEL double lk_slowness_near(const lk_front *front, const int64_t *at,
+                                    const double *offset) {
     double sum = 0;
     for (int corner = 0; corner < 1 << LK_AXES; corner++) {
         int64_t pixel[LK_AXES];
@@ -90,9 +91,9 @@ LK_ON_PIXEL double lk_time_from_source(const lk_front *front, const lk_source *s
 
 /* Along one axis, the pixels that a source starts. */
 LK_ON_PIXEL lk_span lk_started_by(const lk_front *front, const lk_source *source, int axis) {
-    const lk_span span = {
-        lk_max((int64_t)floor(source->at[axis]) - front->exact_start, 0),
-        lk_min((int64_t)ceil(source->at[axis]) + front->exact_start, lk_side(&front->out, axis) - 1)};
+    const lk_span span = {lk_max((int64_t)floor(source->at[axis]) - front->exact_start, 0),
+                          lk_min((int64_t)ceil(source->at[axis]) + front->exact_start,
+                                 lk_side(&front->out, axis) - 1)};
     return span;
 }
 
@@ -170,9 +171,9 @@ LK_ON_PIXEL int lk_resolve_second_order(const lk_front *front, const int64_t *at
     return LK_RESOLVED;
 }
 
-/* Each pixel has a label and its lead over the next strongest, from 0 to 1, which takes the place of
- * its speed. Upwind neighbours vote with their leads, by their share in its time. Copying the label
- * of the earliest would bend the borders between labels towards the axes. */
+/* Each pixel has a label and its lead over the next strongest, from 0 to 1, which takes the place
+ * of its speed. Upwind neighbours vote with their leads, by their share in its time. Copying the
+ * label of the earliest would bend the borders between labels towards the axes. */
 LK_ON_PIXEL int lk_resolve_label(const lk_front *front, const int64_t *at) {
     int32_t labels[LK_AXES] = {0};
     double votes[LK_AXES] = {0}, total = 0;
@@ -185,8 +186,9 @@ LK_ON_PIXEL int lk_resolve_label(const lk_front *front, const int64_t *at) {
             const double lead = lk_real_beside(&front->speed, at, axis, side);
             if (!label || isnan(lead))
                 return lk_way_to(axis, side);
-            weight = (lk_real_at(&front->times, at) - lk_real_beside(&front->times, at, axis, side)) /
-                     (front->lengths[axis] * front->lengths[axis]);
+            weight =
+                (lk_real_at(&front->times, at) - lk_real_beside(&front->times, at, axis, side)) /
+                (front->lengths[axis] * front->lengths[axis]);
             if (!labels[axis] || label < labels[axis] ||
                 (label == labels[axis] && weight * lead > votes[axis]))
                 labels[axis] = label, votes[axis] = weight * lead;

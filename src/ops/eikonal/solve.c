@@ -44,7 +44,8 @@ static lumik_status load_starts(const lk_problem *problem, const lumik_eikonal_o
 
 static lumik_status step_together(const lk_problem *problem, const lumik_eikonal_options *options,
                                   const lk_volumes *volumes, lk_front *front, lk_outcome *outcome) {
-    const lk_stepping stepping = lk_plan_steps(volumes, LUMIK_BORDER_CONSTANT,
+    const lk_stepping stepping = lk_plan_steps(
+        volumes, LUMIK_BORDER_CONSTANT,
         lk_stop_for(problem, options->max_iterations, options->tolerance, options->norm));
     LK_TRY(lk_fill_margins(problem, volumes, NEXT_TIMES, INFINITY));
     LK_TRY(back_end_of(problem)->step(problem, front, &stepping, outcome));
@@ -52,7 +53,8 @@ static lumik_status step_together(const lk_problem *problem, const lumik_eikonal
     return LUMIK_OK;
 }
 
-static lumik_status find_first_order(const lk_problem *problem, const lumik_eikonal_options *options,
+static lumik_status find_first_order(const lk_problem *problem,
+                                     const lumik_eikonal_options *options,
                                      const lk_volumes *volumes, lk_front *front,
                                      lk_outcome *outcome) {
     LK_TRY(lk_fill_margins(problem, volumes, TIMES, INFINITY));

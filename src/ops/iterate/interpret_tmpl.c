@@ -40,7 +40,8 @@ LK_ALWAYS_INLINE reals rounded_to_f32(reals values) {
 }
 
 LK_ALWAYS_INLINE char *locate(const lk_operand *operand, char *const *bases, int y, int x) {
-    return bases[operand->base] + (operand->offset + y * operand->row_stride + x * (int)sizeof(real));
+    return bases[operand->base] +
+           (operand->offset + y * operand->row_stride + x * (int)sizeof(real));
 }
 
 /* Does something to each vector `a` of the accumulator. B and C are the operands' vectors. */

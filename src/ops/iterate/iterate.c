@@ -46,16 +46,17 @@ static lumik_status solve(const lk_problem *problem, const void *shared, lk_outc
     const lk_value *values = call->values;
     lk_iteration plan = call->plan;
     lk_volumes volumes;
-    LK_TRY(lk_make_volumes(problem, call->real, plan.rule->reach,
-                           plan.rule->field_count + 2, &volumes));
+    LK_TRY(lk_make_volumes(problem, call->real, plan.rule->reach, plan.rule->field_count + 2,
+                           &volumes));
     LK_TRY(load_volumes(problem, call, &volumes));
     const int64_t cap = values[CAP].integer ? values[CAP].integer
                                             : lk_stack_pixels(&problem->shape) + SPARE_ITERATIONS;
-    plan.stepping = lk_plan_steps(&volumes, call->border,
-                                  lk_stop_for(problem, cap, values[TOLERANCE].real, values[NORM].integer));
+    plan.stepping =
+        lk_plan_steps(&volumes, call->border,
+                      lk_stop_for(problem, cap, values[TOLERANCE].real, values[NORM].integer));
 
     LK_TRY((problem->on_cuda ? LK_IF_CUDA(lk_iterate_on_cuda) : lk_iterate_on_cpu)(problem, &plan,
-                                                                                  outcome));
+                                                                                   outcome));
     if (outcome->first_nan != LK_NONE)
         return LK_FAIL(problem->context, LUMIK_ERROR_ARGUMENT,
                        "the rule gave NaN at %s in iteration %" PRId64,
@@ -84,7 +85,8 @@ static lumik_status read_constants(lumik_context *context, const lumik_view *lis
     return LUMIK_OK;
 }
 
-static lumik_status check_callback(lumik_context *context, const lk_argument *arguments, int count) {
+static lumik_status check_callback(lumik_context *context, const lk_argument *arguments,
+                                   int count) {
     bool needs_gpu = context->device == LUMIK_DEVICE_CUDA;
     for (int i = 0; i < count; i++)
         needs_gpu |= arguments[i].view->memory == LUMIK_MEMORY_CUDA;
@@ -99,7 +101,7 @@ static void choose_types(request *call, int argument_count) {
     for (int i = 0; i < argument_count; i++)
         call->real = lk_real_type(call->real, (lumik_type)call->inputs[i].view->type);
     const lumik_type out = (lumik_type)call->values[OUT].view->type;
-    call->plan.rounding = out == call->real ? LK_AS_IT_IS
+    call->plan.rounding = out == call->real  ? LK_AS_IT_IS
                           : out == LUMIK_F32 ? LK_TO_F32
                                              : LK_TO_INTEGER;
     call->plan.lowest = lk_value_as(-INFINITY, out);
@@ -216,11 +218,12 @@ lumik_status lumik_rule_create(lumik_context *context, const char *text,
                                 (lk_value[]){{.text = text}, {.made = (void **)rule}}, options);
 }
 
-static lumik_status check_within(lumik_context *context, const char *name, int64_t value, int lowest,
-                                 int highest) {
+static lumik_status check_within(lumik_context *context, const char *name, int64_t value,
+                                 int lowest, int highest) {
     if (value < lowest || value > highest)
-        return LK_FAIL(context, LUMIK_ERROR_ARGUMENT, "%s is %" PRId64 ", but must be from %d to %d",
-                       name, value, lowest, highest);
+        return LK_FAIL(context, LUMIK_ERROR_ARGUMENT,
+                       "%s is %" PRId64 ", but must be from %d to %d", name, value, lowest,
+                       highest);
     return LUMIK_OK;
 }
 

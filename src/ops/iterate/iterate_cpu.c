@@ -36,18 +36,21 @@ static lk_operand in_slot(const assembler *job, int slot) {
 static lk_operand add_number(assembler *job, double number) {
     const int64_t offset = job->number_count++ * job->row_bytes, size = lk_size_of(job->type);
     const lk_pixel pixel = lk_pixel_of(number, job->type);
-    lk_move_pixels(job->program.numbers + offset, size, (const char *)&pixel, 0, LK_STEP_COLUMNS, size);
+    lk_move_pixels(job->program.numbers + offset, size, (const char *)&pixel, 0, LK_STEP_COLUMNS,
+                   size);
     return (lk_operand){LK_IN_NUMBERS, offset, 0};
 }
 
 static lk_operand place_of_leaf(assembler *job, const lk_node *leaf) {
     const lk_iteration *plan = job->plan;
     if (leaf->op != LK_PIXEL)
-        return add_number(job, leaf->op == LK_NUMBER ? leaf->number : plan->constants[leaf->source]);
+        return add_number(job,
+                          leaf->op == LK_NUMBER ? leaf->number : plan->constants[leaf->source]);
     const lk_stack *layout = &plan->stepping.even;
     lk_operand place = {LK_IN_STATE, 0, layout->row_stride};
     if (leaf->source != LK_STATE)
-        place = (lk_operand){LK_IN_FIELDS, leaf->source * plan->stepping.field_spacing, layout->row_stride};
+        place = (lk_operand){LK_IN_FIELDS, leaf->source * plan->stepping.field_spacing,
+                             layout->row_stride};
     for (int axis = 0; axis < LK_AXES; axis++)
         place.offset += leaf->offset[axis] * lk_stride(layout, axis);
     return place;
@@ -128,7 +131,8 @@ static void assemble(assembler *job) {
     if (job->held == NO_NODE)
         emit(job, LK_DO_LOAD, rule->callback ? result : use(job, rule->node_count - 1), nothing);
     if (plan->rounding == LK_TO_INTEGER)
-        emit(job, LK_DO_ROUND_WITHIN, add_number(job, plan->lowest), add_number(job, plan->highest));
+        emit(job, LK_DO_ROUND_WITHIN, add_number(job, plan->lowest),
+             add_number(job, plan->highest));
     else if (plan->rounding == LK_TO_F32)
         emit(job, LK_DO_ROUND_TO_F32, nothing, nothing);
     emit(job, LK_DO_STORE, result, nothing);
@@ -157,7 +161,8 @@ static void call_on_rows(const void *shared, const lk_step_tile *tile) {
     };
     for (int y = 0; y < tile->rows; y++) {
         for (int i = 0; i < plan->rule->field_count; i++)
-            fields[i] = plan->stepping.fields + (i * plan->stepping.field_spacing + tile->offset + y * tile->row_stride);
+            fields[i] = plan->stepping.fields +
+                        (i * plan->stepping.field_spacing + tile->offset + y * tile->row_stride);
         row.y = tile->corner[LK_Y] + y;
         row.image = tile->state + y * tile->row_stride;
         row.next = tile->memory + y * size * LK_STEP_COLUMNS;
@@ -179,7 +184,8 @@ lumik_status lk_iterate_on_cpu(const lk_problem *problem, const lk_iteration *pl
         .slot_count = FIRST_FREE_SLOT,
         .held = NO_NODE,
     };
-    /* A node gives at most a store, a load and itself. The end is like one more, with two numbers. */
+    /* A node gives at most a store, a load and itself. The end is like one more, with two numbers.
+     */
     const int64_t nodes = plan->rule->node_count;
     LK_SCRATCH(context, job.program.instructions, 3 * (nodes + 1));
     LK_SCRATCH(context, job.program.numbers, (nodes + 2) * job.row_bytes);
@@ -195,7 +201,7 @@ lumik_status lk_iterate_on_cpu(const lk_problem *problem, const lk_iteration *pl
         .plan = &job.program,
         .tiles_of_memory = job.slot_count,
         .cost = job.program.length * NANOSECONDS_PER_INSTRUCTION,
-        
+
     };
     const callback_plan called = {plan, stepper};
     if (plan->rule->callback) {

@@ -19,7 +19,8 @@ typedef struct writer {
     lumik_type real;
 } writer;
 
-/* In the text, T stands for the type, D for the node's register, and A, B and C for its operands'. */
+/* In the text, T stands for the type, D for the node's register, and A, B and C for its operands'.
+ */
 static void put_pattern(writer *to, const char *text, int node, const int *operands) {
     for (; *text; text++) {
         if (*text == 'T')
@@ -32,7 +33,8 @@ static void put_pattern(writer *to, const char *text, int node, const int *opera
     *to->end++ = '\n';
 }
 
-__attribute__((format(printf, 3, 4))) static void put(writer *to, int node, const char *format, ...) {
+__attribute__((format(printf, 3, 4))) static void put(writer *to, int node, const char *format,
+                                                      ...) {
     char text[BYTES_PER_NODE];
     va_list arguments;
     va_start(arguments, format);
@@ -43,7 +45,8 @@ __attribute__((format(printf, 3, 4))) static void put(writer *to, int node, cons
 
 static void put_number(writer *to, int node, double number) {
     const lk_pixel pixel = lk_pixel_of(number, to->real);
-    put(to, node, to->real == LUMIK_F32 ? "mov.T D, 0f%08" PRIx64 ";" : "mov.T D, 0d%016" PRIx64 ";",
+    put(to, node,
+        to->real == LUMIK_F32 ? "mov.T D, 0f%08" PRIx64 ";" : "mov.T D, 0d%016" PRIx64 ";",
         pixel.bits);
 }
 
@@ -111,7 +114,8 @@ static void put_rule(writer *to, const lk_iteration *plan) {
 
 static lumik_status write_kernel(lumik_context *context, const lk_iteration *plan, char **text) {
     writer to = {.real = plan->stepping.even.type};
-    const char *skeleton = (const char *)(to.real == LUMIK_F32 ? lk_rule_skeleton_32 : lk_rule_skeleton_64);
+    const char *skeleton =
+        (const char *)(to.real == LUMIK_F32 ? lk_rule_skeleton_32 : lk_rule_skeleton_64);
     int64_t size = (int64_t)strlen(skeleton) + 1;
     for (const char *mark = skeleton; (mark = strstr(mark, LK_RULE_MARK)); mark++)
         size += (plan->rule->node_count + 2) * BYTES_PER_NODE;

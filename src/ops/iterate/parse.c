@@ -15,7 +15,8 @@
 /* In place of a node, once the context has the error. */
 #define FAILED (-1)
 
-#define MAX_NAMES (2 + LUMIK_MAX_RULE_FIELDS + LUMIK_MAX_RULE_CONSTANTS + LUMIK_MAX_RULE_TEMPORARIES)
+#define MAX_NAMES                                                                                  \
+    (2 + LUMIK_MAX_RULE_FIELDS + LUMIK_MAX_RULE_CONSTANTS + LUMIK_MAX_RULE_TEMPORARIES)
 
 typedef struct name {
     lk_token token;
@@ -40,12 +41,18 @@ typedef struct spelling {
 } spelling;
 
 static const spelling operators[] = {
-    {"||", LK_OR, 1},       {"&&", LK_AND, 2},
-    {"==", LK_EQUAL, 3},    {"!=", LK_UNEQUAL, 3},
-    {"<", LK_LESS, 4},      {"<=", LK_LESS_OR_EQUAL, 4},
-    {">", LK_GREATER, 4},   {">=", LK_GREATER_OR_EQUAL, 4},
-    {"+", LK_ADD, 5},       {"-", LK_SUBTRACT, 5},
-    {"*", LK_MULTIPLY, 6},  {"/", LK_DIVIDE, 6},
+    {"||", LK_OR, 1},
+    {"&&", LK_AND, 2},
+    {"==", LK_EQUAL, 3},
+    {"!=", LK_UNEQUAL, 3},
+    {"<", LK_LESS, 4},
+    {"<=", LK_LESS_OR_EQUAL, 4},
+    {">", LK_GREATER, 4},
+    {">=", LK_GREATER_OR_EQUAL, 4},
+    {"+", LK_ADD, 5},
+    {"-", LK_SUBTRACT, 5},
+    {"*", LK_MULTIPLY, 6},
+    {"/", LK_DIVIDE, 6},
     {0},
 };
 
@@ -93,7 +100,8 @@ static int expected(const parser *p, const char *what) {
     if (p->next.kind == LK_TOKEN_END)
         return fail(p, &p->next, "expected %s, but the rule ends", what);
     if (first < ' ' || first > '~')
-        return fail(p, &p->next, "expected %s, but found a character that is not plain ASCII", what);
+        return fail(p, &p->next, "expected %s, but found a character that is not plain ASCII",
+                    what);
     return fail(p, &p->next, "expected %s, but found '%.*s'", what, QUOTED(p->next));
 }
 
@@ -139,7 +147,8 @@ static int parse_offsets(parser *p, lk_node pixel) {
     if (!accept(p, "]"))
         return expected(p, "']'");
     if (p->rule->axes && axes != p->rule->axes)
-        return fail(p, &bracket, "expected %d offsets, as before, but found %d", p->rule->axes, axes);
+        return fail(p, &bracket, "expected %d offsets, as before, but found %d", p->rule->axes,
+                    axes);
     p->rule->axes = axes;
     memcpy(pixel.offset + LK_AXES - axes, offsets, (size_t)axes * sizeof(*offsets));
     return add(p, pixel);
@@ -159,7 +168,8 @@ static int parse_call(parser *p, const lk_token *word, lk_operator op) {
     if (!accept(p, ")"))
         return expected(p, "')'");
     if (folds != (count > 1))
-        return fail(p, word, "%.*s takes %s", QUOTED(*word), folds ? "two values or more" : "one value");
+        return fail(p, word, "%.*s takes %s", QUOTED(*word),
+                    folds ? "two values or more" : "one value");
     return folds ? node : combine(p, op, node, 0);
 }
 
@@ -230,7 +240,8 @@ static int parse_conditional(parser *p) {
         return FAILED;
     if (!accept(p, ":"))
         return expected(p, "':'");
-    return add(p, (lk_node){.op = LK_CHOOSE, .operands = {parse_expression(p), if_true, condition}});
+    return add(p,
+               (lk_node){.op = LK_CHOOSE, .operands = {parse_expression(p), if_true, condition}});
 }
 
 static int parse_expression(parser *p) {
@@ -271,17 +282,19 @@ static int parse_statements(parser *p) {
 static lumik_status declare(parser *p, const char *text, lk_node leaf) {
     const lk_token word = strlen(text) > LK_MAX_NAME ? (lk_token){0} : lk_read_token(text);
     if (word.kind != LK_TOKEN_NAME || !lk_token_is(&word, text))
-        return LK_FAIL(p->context, LUMIK_ERROR_ARGUMENT,
-                       "'%.80s' is no name: that is up to %d letters, digits and _, and starts with "
-                       "no digit",
-                       text, LK_MAX_NAME);
+        return LK_FAIL(
+            p->context, LUMIK_ERROR_ARGUMENT,
+            "'%.80s' is no name: that is up to %d letters, digits and _, and starts with "
+            "no digit",
+            text, LK_MAX_NAME);
     if (is_taken(p, &word))
         return LK_FAIL(p->context, LUMIK_ERROR_ARGUMENT, "the name '%s' is taken", text);
     p->names[p->name_count++] = (name){word, leaf, FAILED};
     return LUMIK_OK;
 }
 
-static lumik_status declare_all(parser *p, const char *const *fields, const char *const *constants) {
+static lumik_status declare_all(parser *p, const char *const *fields,
+                                const char *const *constants) {
     lumik_rule *rule = p->rule;
     LK_TRY(declare(p, "u", (lk_node){.op = LK_PIXEL, .source = LK_STATE}));
     LK_TRY(declare(p, "inf", (lk_node){.op = LK_NUMBER, .number = INFINITY}));

@@ -1,6 +1,6 @@
-/* The GPU's kernel for a rule. The build compiles skeleton.cu to PTX, with a mark where a pixel's next
- * value is computed. At run time the rule's own instructions replace the mark, and the driver compiles
- * the whole, so users need no CUDA toolkit. Shared by C and CUDA code. */
+/* The GPU's kernel for a rule. The build compiles skeleton.cu to PTX, with a mark where a pixel's
+ * next value is computed. At run time the rule's own instructions replace the mark, and the driver
+ * compiles the whole, so users need no CUDA toolkit. Shared by C and CUDA code. */
 #ifndef LK_OPS_ITERATE_SKELETON_H
 #define LK_OPS_ITERATE_SKELETON_H
 
@@ -8,8 +8,8 @@
 
 #define LK_RULE_KERNEL_NAME "step_by_rule"
 
-/* There, the 64-bit registers `state` and `fields` point at the pixel, and `constants` at the first of
- * those. `row`, `plane` and `spacing` are strides. The value goes to `result`. */
+/* There, the 64-bit registers `state` and `fields` point at the pixel, and `constants` at the first
+ * of those. `row`, `plane` and `spacing` are strides. The value goes to `result`. */
 #define LK_RULE_MARK "// the rule"
 
 typedef struct lk_rule_plan {

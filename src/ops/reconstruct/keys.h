@@ -7,7 +7,8 @@
 #define LK_TOP_BIT(key) ((key)((key)1 << (8 * sizeof(key) - 1)))
 
 LK_GENERIC(key) key lk_in_order(key bits, bool is_float) {
-    return is_float && sizeof(key) >= 4 && (bits & LK_TOP_BIT(key)) ? bits ^ (LK_TOP_BIT(key) - 1) : bits;
+    return is_float && sizeof(key) >= 4 && (bits & LK_TOP_BIT(key)) ? bits ^ (LK_TOP_BIT(key) - 1)
+                                                                    : bits;
 }
 
 /* -0 counts as 0. */

@@ -6,7 +6,11 @@
 #include "ops/morphology/key.h"
 #include "ops/solver/schedule.h"
 
-typedef enum lk_marker_source { LK_MARKER_GIVEN, LK_MARKER_FROM_EDGE, LK_MARKER_FROM_H } lk_marker_source;
+typedef enum lk_marker_source {
+    LK_MARKER_GIVEN,
+    LK_MARKER_FROM_EDGE,
+    LK_MARKER_FROM_H
+} lk_marker_source;
 
 typedef struct lk_reconstruction {
     lk_stack marker, mask; /* volumes of one layout */

@@ -176,12 +176,14 @@ static const lk_parameter h_parameters[] = {
         .run = run_on_own_marker,                                                                  \
     }
 
-ON_OWN_MARKER(fill_holes, FILL_HOLES, fill_parameters, "Fill the basins that do not reach the edge");
+ON_OWN_MARKER(fill_holes, FILL_HOLES, fill_parameters,
+              "Fill the basins that do not reach the edge");
 ON_OWN_MARKER(h_maxima, H_MAXIMA, h_parameters, "Cut h off every peak: removes the lower ones");
-ON_OWN_MARKER(h_minima, H_MINIMA, h_parameters, "Fill every basin by h: removes the shallower ones");
+ON_OWN_MARKER(h_minima, H_MINIMA, h_parameters,
+              "Fill every basin by h: removes the shallower ones");
 
-lumik_status lumik_fill_holes(lumik_context *context, const lumik_view *image, const lumik_view *out,
-                              const lumik_region_options *options) {
+lumik_status lumik_fill_holes(lumik_context *context, const lumik_view *image,
+                              const lumik_view *out, const lumik_region_options *options) {
     return lk_call_with_options(context, &lk_fill_holes, (lk_value[]){{image}, {out}}, options);
 }
 

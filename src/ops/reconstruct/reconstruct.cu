@@ -23,7 +23,9 @@ struct MakeKeys {
         else if (plan.source == LK_MARKER_FROM_H)
             start = lk_key_below(pixel, flip, is_float, plan.erodes ? plan.h : -plan.h, whole_h);
         else
-            start = at.x == 0 || at.x == plan.mask.width - 1 || lk_row_is_on_edge(&plan, at.z, at.y) ? limit : 0;
+            start = at.x == 0 || at.x == plan.mask.width - 1 || lk_row_is_on_edge(&plan, at.z, at.y)
+                        ? limit
+                        : 0;
         if (start > limit)
             atomicMin(first_beyond, index_of(plan.mask, at));
         if (flip)
@@ -67,7 +69,8 @@ struct Growth {
         };
         Value top = in_plane(0);
         if (DEEP)
-            top = max(top, DIAGONALS ? max(in_plane(-1), in_plane(1)) : max(around(-1, 0, 0), around(1, 0, 0)));
+            top = max(top, DIAGONALS ? max(in_plane(-1), in_plane(1))
+                                     : max(around(-1, 0, 0), around(1, 0, 0)));
         return min(top, limit);
     }
 
@@ -99,14 +102,15 @@ template <class Bits, bool DEEP, bool DIAGONALS>
 __global__ void __launch_bounds__(TileShape<DEEP>::THREADS)
     grow(const __grid_constant__ lk_rounds rounds, const __grid_constant__ lk_reconstruction plan) {
     settle_in_rounds(rounds, [&](Place tile, unsigned *keys) {
- settle_tile<TileShape<DEEP>>(tile, plan.marker, Growth<Bits, DEEP, DIAGONALS>{plan.mask}, keys);
+        settle_tile<TileShape<DEEP>>(tile, plan.marker, Growth<Bits, DEEP, DIAGONALS>{plan.mask},
+                                     keys);
     });
 }
 
 template <class Bits, bool DEEP>
 lk_round_kernel kernel_for(bool diagonals) {
-    return TileShape<DEEP>::kernel(
-        reinterpret_cast<const void *>(diagonals ? grow<Bits, DEEP, true> : grow<Bits, DEEP, false>));
+    return TileShape<DEEP>::kernel(reinterpret_cast<const void *>(
+        diagonals ? grow<Bits, DEEP, true> : grow<Bits, DEEP, false>));
 }
 
 } // namespace
@@ -124,8 +128,9 @@ cudaError_t lk_launch_keys(const lk_gpu *gpu, const lk_reconstruction *plan,
 cudaError_t lk_launch_pixels_of_keys(const lk_gpu *gpu, const lk_reconstruction *plan) {
     return with_size(plan->mask.pixel_stride, [&](auto bits) {
         using Bits = decltype(bits);
-        return launch_pass(gpu, plan->mask,
-                           MakePixels<Bits>{plan->marker, Bits(lk_key_flip(plan->mask.type, plan->erodes))});
+        return launch_pass(
+            gpu, plan->mask,
+            MakePixels<Bits>{plan->marker, Bits(lk_key_flip(plan->mask.type, plan->erodes))});
     });
 }
 

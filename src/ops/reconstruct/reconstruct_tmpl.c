@@ -20,7 +20,8 @@ LK_ALWAYS_INLINE int64_t make_row(const lk_reconstruction *plan, int64_t z, int6
     key *restrict marker = (key *)lk_stack_pixel(&plan->marker, z, y, 0);
     key *restrict mask = (key *)lk_stack_pixel(&plan->mask, z, y, 0);
     const int64_t width = plan->mask.width;
-    const key flip = (key)lk_key_flip(plan->mask.type, plan->erodes), whole_h = (key)lk_whole_h(plan);
+    const key flip = (key)lk_key_flip(plan->mask.type, plan->erodes),
+              whole_h = (key)lk_whole_h(plan);
     const double signed_h = plan->erodes ? plan->h : -plan->h;
     if (plan->source == LK_MARKER_FROM_H)
         for (int64_t x = 0; x < width; x++)
@@ -103,8 +104,8 @@ LK_ALWAYS_INLINE keys greatest_around(const char *at, const lk_stack *layout, bo
 }
 
 /* Returns a bit for each byte that changed, and keeps the greatest of the new keys. */
-LK_ALWAYS_INLINE uint64_t grow_row(char *marker, const char *mask, const lk_stack *layout, bool deep,
-                                   bool diagonals, keys *greatest) {
+LK_ALWAYS_INLINE uint64_t grow_row(char *marker, const char *mask, const lk_stack *layout,
+                                   bool deep, bool diagonals, keys *greatest) {
     keys grown[LK_LINE / LK_VECTOR_BYTES];
     uint64_t changed = 0;
     LK_UNROLL
@@ -123,8 +124,9 @@ LK_ALWAYS_INLINE uint64_t grow_row(char *marker, const char *mask, const lk_stac
     return changed;
 }
 
-/* A lone row has no others to hide its latency, as in a corridor. So from its first and last changed
- * bytes the growth goes on outwards, key by key. Returns bits for the ends that it reaches. */
+/* A lone row has no others to hide its latency, as in a corridor. So from its first and last
+ * changed bytes the growth goes on outwards, key by key. Returns bits for the ends that it reaches.
+ */
 LK_ALWAYS_INLINE uint64_t run_along_row(key *row, const key *mask, uint64_t changed) {
     uint64_t ends = 0;
     for (int step = -1; step <= 1; step += 2) {
@@ -142,8 +144,9 @@ LK_ALWAYS_INLINE uint64_t run_along_row(key *row, const key *mask, uint64_t chan
 LK_ALWAYS_INLINE uint64_t spread(uint64_t rows, bool deep, int axis, int toward) {
     if (axis == LK_Z && !deep)
         return rows;
-    return toward ? lk_rows_beyond(rows, deep, axis, toward)
-                  : rows | lk_rows_beside(rows, deep, axis, -1) | lk_rows_beside(rows, deep, axis, 1);
+    return toward
+               ? lk_rows_beyond(rows, deep, axis, toward)
+               : rows | lk_rows_beside(rows, deep, axis, -1) | lk_rows_beside(rows, deep, axis, 1);
 }
 
 /* `changed` has the rows in which the first key, any key, and the last key did. */
@@ -157,7 +160,8 @@ LK_ALWAYS_INLINE void wake_around(lk_visit *visit, const uint64_t changed[3], ui
         rows = diagonals || y ? spread(rows, deep, LK_Y, y) : rows;
         rows = diagonals || z ? spread(rows, deep, LK_Z, z) : rows;
         if ((deep || !z) && (steps == 1 || (steps && diagonals))) {
-            visit->wakes[visit->wake_count] = (lk_wake){{(int8_t)z, (int8_t)y, (int8_t)x}, rows, order};
+            visit->wakes[visit->wake_count] =
+                (lk_wake){{(int8_t)z, (int8_t)y, (int8_t)x}, rows, order};
             visit->wake_count += rows != 0;
         }
     }
@@ -177,9 +181,11 @@ LK_ALWAYS_INLINE void grow_tile(const lk_reconstruction *plan, lk_visit *visit, 
         for (uint64_t rows = due & half; rows; rows &= rows - 1) {
             const int row = __builtin_ctzll(rows);
             const int64_t offset = lk_row_offset(&layout, deep, row);
-            uint64_t bytes = grow_row(marker + offset, mask + offset, &layout, deep, diagonals, &greatest);
+            uint64_t bytes =
+                grow_row(marker + offset, mask + offset, &layout, deep, diagonals, &greatest);
             if (is_lone && bytes)
-                bytes |= run_along_row((key *)(marker + offset), (const key *)(mask + offset), bytes);
+                bytes |=
+                    run_along_row((key *)(marker + offset), (const key *)(mask + offset), bytes);
             changed[0] |= (bytes & 1) << row;
             changed[2] |= bytes >> 63 << row;
             grew |= (uint64_t)(bytes != 0) << row;
@@ -202,7 +208,8 @@ static void settle_tile(const void *shared, lk_visit *visit) {
     if (plan->mask.planes > 1)
         plan->diagonals ? grow_tile(plan, visit, true, true) : grow_tile(plan, visit, true, false);
     else
-        plan->diagonals ? grow_tile(plan, visit, false, true) : grow_tile(plan, visit, false, false);
+        plan->diagonals ? grow_tile(plan, visit, false, true)
+                        : grow_tile(plan, visit, false, false);
 }
 
 /* The highest floods go first, as they would cover the others. */
@@ -219,4 +226,5 @@ static lumik_status settle(const lk_problem *problem, const lk_reconstruction *p
     return lk_settle_on_cpu(problem, &settler, outcome);
 }
 
-const lk_reconstructor LK_TABLE(LK_PASTE(lk_reconstructor_, LK_BITS)) = {make_keys, settle, make_pixels};
+const lk_reconstructor LK_TABLE(LK_PASTE(lk_reconstructor_, LK_BITS)) = {make_keys, settle,
+                                                                         make_pixels};

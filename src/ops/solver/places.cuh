@@ -51,8 +51,8 @@ __global__ void __launch_bounds__(PASS_THREADS)
 /* Calls `pass(place)` for each pixel. */
 template <class Pass>
 cudaError_t launch_pass(const lk_gpu *gpu, const lk_stack &shape, const Pass &pass) {
-    return launch(pass_over_pixels<Pass>, gpu, Tiles(shape, PASS_ROWS, PASS_THREADS), PASS_THREADS, 0,
-                  shape.height, shape.width, pass);
+    return launch(pass_over_pixels<Pass>, gpu, Tiles(shape, PASS_ROWS, PASS_THREADS), PASS_THREADS,
+                  0, shape.height, shape.width, pass);
 }
 
 /* Calls `function` with an unsigned integer of that many bytes. */

@@ -51,14 +51,16 @@ struct Round {
 
     __device__ bool has(Place tile) const {
         const int64_t *counts = plan.sweeps.tiles;
-        return unsigned(tile.z) < unsigned(counts[LK_Z]) && unsigned(tile.y) < unsigned(counts[LK_Y]) &&
+        return unsigned(tile.z) < unsigned(counts[LK_Z]) &&
+               unsigned(tile.y) < unsigned(counts[LK_Y]) &&
                unsigned(tile.x) < unsigned(counts[LK_X]);
     }
 
     /* For the next round. */
     __device__ void wake(Place tile, unsigned key) const {
         const unsigned down = plan.sweeps.tiles[LK_Y], across = plan.sweeps.tiles[LK_X];
-        list((tile.z * down + tile.y) * across + tile.x, sweeps ? turn_of_tile(plan, tile, turn + 1) : key);
+        list((tile.z * down + tile.y) * across + tile.x,
+             sweeps ? turn_of_tile(plan, tile, turn + 1) : key);
     }
 
     /* The key that about one tile a block does not exceed, from a sample. */
@@ -74,8 +76,8 @@ struct Round {
         return __shfl_sync(ALL_LANES, key, __ffs(holder) - 1);
     }
 
-    /* Moves each awake tile to the chosen ones, or on to the next round. A key that was cleared before
-     * some warp sampled it can only raise that warp's threshold. */
+    /* Moves each awake tile to the chosen ones, or on to the next round. A key that was cleared
+     * before some warp sampled it can only raise that warp's threshold. */
     __device__ void choose() const {
         const unsigned first = (threadIdx.x / WARP * gridDim.x + blockIdx.x) * WARP;
         if (first >= count)
@@ -99,8 +101,8 @@ struct Round {
     }
 };
 
-/* A barrier for the whole grid, after which one thread of each block runs `then` for the others. CUDA's
- * own empties the L1 cache each time it polls, under the blocks that are still at work. */
+/* A barrier for the whole grid, after which one thread of each block runs `then` for the others.
+ * CUDA's own empties the L1 cache each time it polls, under the blocks that are still at work. */
 template <class Then>
 __device__ __forceinline__ void meet(lk_control *control, Then then) {
     __syncthreads();
@@ -108,10 +110,19 @@ __device__ __forceinline__ void meet(lk_control *control, Then then) {
         /* The shares add up to the top bit, which so flips when the last block arrives. */
         const unsigned top = 1u << 31, share = blockIdx.x ? 1 : top - (gridDim.x - 1);
         unsigned before, now;
-        asm volatile("atom.release.gpu.add.u32 %0, [%1], %2;" : "=r"(before) : "l"(&control->arrivals), "r"(share) : "memory");
+        asm volatile("atom.release.gpu.add.u32 %0, [%1], %2;"
+                     : "=r"(before)
+                     : "l"(&control->arrivals), "r"(share)
+                     : "memory");
         for (now = before + share; !((before ^ now) & top);)
-            asm volatile("ld.relaxed.gpu.u32 %0, [%1];" : "=r"(now) : "l"(&control->arrivals) : "memory");
-        asm volatile("ld.acquire.gpu.u32 %0, [%1];" : "=r"(now) : "l"(&control->arrivals) : "memory");
+            asm volatile("ld.relaxed.gpu.u32 %0, [%1];"
+                         : "=r"(now)
+                         : "l"(&control->arrivals)
+                         : "memory");
+        asm volatile("ld.acquire.gpu.u32 %0, [%1];"
+                     : "=r"(now)
+                     : "l"(&control->arrivals)
+                     : "memory");
         then();
     }
     __syncthreads();
@@ -126,9 +137,12 @@ __device__ lk_halt judge(const lk_rounds &plan, int64_t round, const lk_tally &t
             lk_outcome_of_steps(&plan.stop, round, tally.awake, change, tally.first_nan);
         return {round, round && lk_has_ended(&plan.stop, &outcome), outcome};
     }
-    const int64_t done = plan.kind == LK_SETTLE_DIAGONAL ? tally.last_turn / plan.sweeps.turns + 1 : round;
-    const int64_t next = plan.kind == LK_SETTLE_DIAGONAL ? tally.next_turn / plan.sweeps.turns : round;
-    return {round, !tally.awake || next >= plan.stop.cap, lk_outcome_of_settling(done, tally.awake)};
+    const int64_t done =
+        plan.kind == LK_SETTLE_DIAGONAL ? tally.last_turn / plan.sweeps.turns + 1 : round;
+    const int64_t next =
+        plan.kind == LK_SETTLE_DIAGONAL ? tally.next_turn / plan.sweeps.turns : round;
+    return {round, !tally.awake || next >= plan.stop.cap,
+            lk_outcome_of_settling(done, tally.awake)};
 }
 
 /* Every thread calls `work(round)`. */
@@ -165,7 +179,8 @@ __device__ void run_rounds(const lk_rounds &plan, Work work) {
         });
         if (news.halts)
             return;
-        Round round = {plan, number, now, next, news.turn, sweeps, plan.awake, news.count, news.is_unlisted};
+        Round round = {plan,       number,          now, next, news.turn, sweeps, plan.awake,
+                       news.count, news.is_unlisted};
         round.tiles += round.own_half();
         if (sweeps || (!STEPS && plan.kind == LK_SETTLE_EARLIEST && round.count > gridDim.x)) {
             round.choose();

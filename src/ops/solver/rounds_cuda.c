@@ -10,7 +10,8 @@ static lumik_status count_blocks(lumik_context *context, const lk_round_kernel *
     int resident;
     LK_CUDA_TRY(context, cudaOccupancyMaxActiveBlocksPerMultiprocessor(&resident, kernel->function,
                                                                        kernel->threads, 0));
-    const int64_t each = lk_clamp(resident, 1, THREADS_PER_MULTIPROCESSOR(rounds->kind) / kernel->threads);
+    const int64_t each =
+        lk_clamp(resident, 1, THREADS_PER_MULTIPROCESSOR(rounds->kind) / kernel->threads);
     *blocks = (unsigned)lk_min(each * context->cuda->gpu.multiprocessors, rounds->tile_count);
     return LUMIK_OK;
 }
@@ -25,7 +26,7 @@ lumik_status lk_run_rounds(const lk_problem *problem, lk_round_kernel kernel, co
         usual += kind == LK_STEP_ALL ? lk_side(&problem->shape, axis) : tiles[axis];
     }
     lk_rounds rounds = {kind, stop, lk_sweeps_over(tiles), .tile_count = (unsigned)count};
-    
+
     LK_CUDA_SCRATCH(context, rounds.control, 1);
     LK_CUDA_SCRATCH(context, rounds.awake, 3 * count);
     LK_CUDA_SCRATCH(context, rounds.keys, 2 * count);
@@ -35,10 +36,10 @@ lumik_status lk_run_rounds(const lk_problem *problem, lk_round_kernel kernel, co
     LK_CUDA_TRY(context, lk_launch_waking(gpu, &rounds));
 
     for (lk_halt halt;; rounds.first_round = halt.round) {
-        LK_CUDA_TRY(context, cudaLaunchCooperativeKernel(kernel.function, (dim3){blocks, 1, 1},
-                                                         (dim3){(unsigned)kernel.threads, 1, 1},
-                                                         (void *[]){&rounds, (void *)plan}, 0,
-                                                         gpu->stream));
+        LK_CUDA_TRY(context,
+                    cudaLaunchCooperativeKernel(kernel.function, (dim3){blocks, 1, 1},
+                                                (dim3){(unsigned)kernel.threads, 1, 1},
+                                                (void *[]){&rounds, (void *)plan}, 0, gpu->stream));
         LK_TRY(lk_cuda_start_fetch(context, &rounds.control->halt, sizeof(halt)));
         LK_TRY(lk_cuda_finish_fetch(context, &halt, sizeof(halt)));
         *outcome = halt.outcome;

@@ -46,8 +46,9 @@ LK_INLINE lk_outcome lk_outcome_of_steps(const lk_stop *stop, int64_t done, bool
                                          lk_change change, uint64_t first_nan) {
     const double residual =
         stop->rms_pixels ? sqrt(change.squares / stop->rms_pixels) : change.largest;
-    const lk_outcome outcome = {
-        done, residual, !changed || (stop->tolerance > 0 && residual <= stop->tolerance), first_nan};
+    const lk_outcome outcome = {done, residual,
+                                !changed || (stop->tolerance > 0 && residual <= stop->tolerance),
+                                first_nan};
     return outcome;
 }
 
@@ -122,8 +123,8 @@ typedef struct lk_stepping {
     int field_count;
     int64_t reach[LK_AXES];
     bool wraps, has_echoes;
-    /* For each pixel near the start and the end of an axis, counted from there, a bit for each place
-     * in the margins that repeats it.  */
+    /* For each pixel near the start and the end of an axis, counted from there, a bit for each
+     * place in the margins that repeats it.  */
     uint32_t echoes[LK_AXES][2][LUMIK_MAX_RULE_REACH + 1];
     lk_stop stop;
 } lk_stepping;

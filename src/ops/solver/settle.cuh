@@ -16,11 +16,13 @@ struct TileShape {
     static constexpr int WIDTH = DEEP ? 8 : 32, HEIGHT = WIDTH, DEPTH = DEEP ? WIDTH : 1;
     static constexpr int STRIP = 4, THREADS = DEPTH * HEIGHT * WIDTH / STRIP;
     /* With a margin of one pixel. */
-    static constexpr int ROW = WIDTH + 2, PLANE = ROW * (HEIGHT + 2), SIZE = PLANE * (DEPTH + 2 * DEEP);
+    static constexpr int ROW = WIDTH + 2, PLANE = ROW * (HEIGHT + 2),
+                         SIZE = PLANE * (DEPTH + 2 * DEEP);
 
     static __device__ Place own(int i) {
         const int x = threadIdx.x % WIDTH, row = threadIdx.x / WIDTH;
-        return DEEP ? Place{row / HEIGHT * STRIP + i, row % HEIGHT, x} : Place{0, row * STRIP + i, x};
+        return DEEP ? Place{row / HEIGHT * STRIP + i, row % HEIGHT, x}
+                    : Place{0, row * STRIP + i, x};
     }
 
     static __device__ Place in_image(Place tile, Place at) {
@@ -57,8 +59,9 @@ __device__ __forceinline__ Place step_for(int way) {
 /* A block that works alone goes straight on to a tile that it alone wakes, this many times. */
 constexpr int MOST_HOPS = 64;
 
-/* All the threads of a block call `visit(tile, keys)`, which lowers the key of each way to a tile that
- * must wake, and has a barrier before. Visits differ in length, so a block that is done takes the next. */
+/* All the threads of a block call `visit(tile, keys)`, which lowers the key of each way to a tile
+ * that must wake, and has a barrier before. Visits differ in length, so a block that is done takes
+ * the next. */
 template <class Visit>
 __device__ __forceinline__ void settle_in_rounds(const lk_rounds &plan, Visit visit) {
     __shared__ unsigned ticket, keys[WAYS];
@@ -95,7 +98,8 @@ __device__ __forceinline__ void settle_in_rounds(const lk_rounds &plan, Visit vi
 
 /* Whatever lies beyond the margin is like it. */
 __device__ __forceinline__ Place within_margin(const lk_stack &volume, Place at) {
-    return {min(at.z, int(volume.planes)), min(at.y, int(volume.height)), min(at.x, int(volume.width))};
+    return {min(at.z, int(volume.planes)), min(at.y, int(volume.height)),
+            min(at.x, int(volume.width))};
 }
 
 /* Notes the lowest key with which each tile around must wake. */
@@ -116,8 +120,8 @@ __device__ __forceinline__ void tell_neighbours(const Value *pixels, Place at, V
         atomicMin(&keys[NO_WAY], Op::key(after));
 }
 
-/* One thread carries a value along a corridor, far quicker than a pixel an iteration. What it leaves is
- * only a guess, which it gives up on in the open. */
+/* One thread carries a value along a corridor, far quicker than a pixel an iteration. What it
+ * leaves is only a guess, which it gives up on in the open. */
 template <class Shape, class Op, class Value>
 __device__ __forceinline__ void walk(const Op &op, Value *pixels, const Value *tolls, Place from) {
     constexpr int FACES = Shape::DEEP ? 6 : 4;
@@ -139,10 +143,12 @@ __device__ __forceinline__ void walk(const Op &op, Value *pixels, const Value *t
 }
 
 /* An Op has the types Pixel, in `state`, and Value, in registers; `own(place)`, the constants of a
- * pixel; and `next(own, around)`, its next value from `around(dz, dy, dx)`. For walk(), `toll(own)` is
- * what a pixel does to a value that `carries()` takes into it, if that improves on the one there. */
+ * pixel; and `next(own, around)`, its next value from `around(dz, dy, dx)`. For walk(), `toll(own)`
+ * is what a pixel does to a value that `carries()` takes into it, if that improves on the one
+ * there. */
 template <class Shape, class Op>
-__device__ __forceinline__ void settle_tile(Place tile, const lk_stack &state, const Op &op, unsigned *keys) {
+__device__ __forceinline__ void settle_tile(Place tile, const lk_stack &state, const Op &op,
+                                            unsigned *keys) {
     using Value = typename Op::Value;
     constexpr int STRIP = Shape::STRIP, LOADS = (Shape::SIZE + Shape::THREADS - 1) / Shape::THREADS;
     __shared__ Value pixels[2][Shape::SIZE];
@@ -155,7 +161,8 @@ __device__ __forceinline__ void settle_tile(Place tile, const lk_stack &state, c
 #pragma unroll
     for (int i = 0; i < LOADS; i++) {
         const Place at = Shape::place(min(i * Shape::THREADS + int(threadIdx.x), Shape::SIZE - 1));
-        loaded[i] = pixel_at<typename Op::Pixel>(state, within_margin(state, Shape::in_image(tile, at)));
+        loaded[i] =
+            pixel_at<typename Op::Pixel>(state, within_margin(state, Shape::in_image(tile, at)));
     }
 #pragma unroll
     for (int i = 0; i < STRIP; i++)
@@ -177,7 +184,8 @@ __device__ __forceinline__ void settle_tile(Place tile, const lk_stack &state, c
             next[i] = op.next(own[i], [&](int z, int y, int x) {
                 const int along = i + (Shape::DEEP ? z : y);
                 const bool is_own = !x && !(Shape::DEEP && y) && along >= 0 && along < STRIP;
-                return is_own ? values[along] : pixels[side][Shape::index(Shape::own(i) + Place{z, y, x})];
+                return is_own ? values[along]
+                              : pixels[side][Shape::index(Shape::own(i) + Place{z, y, x})];
             });
         }
 #pragma unroll
@@ -198,10 +206,11 @@ __device__ __forceinline__ void settle_tile(Place tile, const lk_stack &state, c
         for (int i = 0; i < STRIP; i++)
             values[i] = pixels[side][Shape::index(Shape::own(i))];
     };
-    /* A warp rests unless it or one beside it has just changed a pixel. Its flag is 1 for one thread's
-     * change, and 3 for more. */
+    /* A warp rests unless it or one beside it has just changed a pixel. Its flag is 1 for one
+     * thread's change, and 3 for more. */
     const int warp = threadIdx.x / WARP;
-    const Flags beside = Shape::DEEP ? ~Flags{0} : Flags{0xffffff} << 8 * max(warp - 1, 0) >> 8 * !warp;
+    const Flags beside =
+        Shape::DEEP ? ~Flags{0} : Flags{0xffffff} << 8 * max(warp - 1, 0) >> 8 * !warp;
     Flags busy = ~Flags{0};
     const auto iterate = [&](int side) {
         changed = -1;

@@ -36,8 +36,8 @@ typedef struct lk_settler {
     int64_t cap;
 } lk_settler;
 
-/* Every row is due at first. Tiles that touch never work at once, and their order does not depend on
- * the threads. */
+/* Every row is due at first. Tiles that touch never work at once, and their order does not depend
+ * on the threads. */
 lumik_status lk_settle_on_cpu(const lk_problem *problem, const lk_settler *settler,
                               lk_outcome *outcome);
 

@@ -40,21 +40,28 @@ __device__ __forceinline__ Stepped describe(const lk_stepping &plan, Place tile)
     const auto side = [&](int axis) {
         return min(int(lk_side(&plan.even, axis)) - corner[axis], 1 << shape.shift(axis));
     };
-    const auto echoes = [&](int axis) { return lk_may_echo(&plan, axis, corner[axis], side(axis)); };
-    return {corner, {side(LK_Z), side(LK_Y), side(LK_X)}, offset_of(plan.even, corner),
-            bool(echoes(LK_Z) | echoes(LK_Y) | echoes(LK_X)), {}};
+    const auto echoes = [&](int axis) {
+        return lk_may_echo(&plan, axis, corner[axis], side(axis));
+    };
+    return {corner,
+            {side(LK_Z), side(LK_Y), side(LK_X)},
+            offset_of(plan.even, corner),
+            bool(echoes(LK_Z) | echoes(LK_Y) | echoes(LK_X)),
+            {}};
 }
 
-/* Of the thread's `count` pixels from `first` on, which it has just written. It is seldom called, so it
- * stays out of the way. */
+/* Of the thread's `count` pixels from `first` on, which it has just written. It is seldom called,
+ * so it stays out of the way. */
 template <class Real>
 __device__ __noinline__ void write_echoes(const lk_stepping &plan, char *to, Place first, int count,
                                           Pack<Real, STEP_PIXELS> values) {
     const bool deep = plan.even.planes > 1;
     const unsigned columns = 1 | lk_echoes_of(&plan, LK_X, first.x);
-    const unsigned across = 1 | (deep ? lk_echoes_of(&plan, LK_Y, first.y) : lk_echoes_of(&plan, LK_Z, 0));
+    const unsigned across =
+        1 | (deep ? lk_echoes_of(&plan, LK_Y, first.y) : lk_echoes_of(&plan, LK_Z, 0));
     const auto offset_for = [&](int axis, int own, unsigned bits) {
-        return (bits & 1 ? own : lk_place_of_echo(&plan, axis, __ffs(bits) - 1)) * lk_stride(&plan.even, axis);
+        return (bits & 1 ? own : lk_place_of_echo(&plan, axis, __ffs(bits) - 1)) *
+               lk_stride(&plan.even, axis);
     };
 #pragma unroll
     for (int i = 0; i < STEP_PIXELS; i++) {
@@ -62,7 +69,8 @@ __device__ __noinline__ void write_echoes(const lk_stepping &plan, char *to, Pla
         for (unsigned a = i < count ? 1 | lk_echoes_of(&plan, axis, at) : 0; a; a &= a - 1)
             for (unsigned b = across; b; b &= b - 1)
                 for (unsigned x = columns & ~(a & b & 1); x; x &= x - 1)
-                    *reinterpret_cast<Real *>(to + offset_for(axis, at, a) + offset_for(LK_Y - axis, first[LK_Y - axis], b) +
+                    *reinterpret_cast<Real *>(to + offset_for(axis, at, a) +
+                                              offset_for(LK_Y - axis, first[LK_Y - axis], b) +
                                               offset_for(LK_X, first.x, x)) = values.at[i];
     }
 }
@@ -79,7 +87,8 @@ __device__ __forceinline__ void step_tile(const Round &round, const lk_stepping 
     const int64_t stride = shape.deep ? layout.plane_stride : layout.row_stride;
     const int count = own.y >= size.y || own.x >= size.x ? 0 : shape.deep ? size.z : size.y - own.y;
     const Place start = count ? tile.corner + own : tile.corner;
-    const int64_t offset = tile.offset + (count ? own.y * layout.row_stride + own.x * int(sizeof(Real)) : 0);
+    const int64_t offset =
+        tile.offset + (count ? own.y * layout.row_stride + own.x * int(sizeof(Real)) : 0);
 
     /* With no branch between them, all the loads are on their way at once. */
     Real before[STEP_PIXELS], after[STEP_PIXELS];
@@ -126,9 +135,11 @@ __device__ __forceinline__ void step_tile(const Round &round, const lk_stepping 
 }
 
 /* A warp a volume, and a lane a row. */
-__device__ __forceinline__ void prefetch(const Round &round, const lk_stepping &plan, const Stepped &tile) {
+__device__ __forceinline__ void prefetch(const Round &round, const lk_stepping &plan,
+                                         const Stepped &tile) {
     const int lane = threadIdx.x % WARP, field = threadIdx.x / WARP - 1;
-    const Place row = plan.even.planes > 1 ? Place{lane / STEP_WARPS, lane % STEP_WARPS, 0} : Place{0, lane, 0};
+    const Place row =
+        plan.even.planes > 1 ? Place{lane / STEP_WARPS, lane % STEP_WARPS, 0} : Place{0, lane, 0};
     if (field >= plan.field_count || row.z >= tile.size.z || row.y >= tile.size.y)
         return;
     const char *volume = field >= 0 ? plan.fields + field * plan.field_spacing
@@ -158,7 +169,9 @@ __device__ __forceinline__ void wake_readers(const Round &round, const lk_steppi
     const unsigned columns = counts[LK_X], rows = counts[LK_Y];
 #pragma unroll 1
     for (unsigned i = lane; i < counts[LK_Z] * rows * columns; i += WARP)
-        round.wake({along(LK_Z, i / columns / rows), along(LK_Y, i / columns % rows), along(LK_X, i % columns)}, 0);
+        round.wake({along(LK_Z, i / columns / rows), along(LK_Y, i / columns % rows),
+                    along(LK_X, i % columns)},
+                   0);
 }
 
 __device__ __forceinline__ void add_to_tally(lk_tally *tally, lk_change change) {
@@ -173,7 +186,8 @@ __device__ __forceinline__ void add_to_tally(lk_tally *tally, lk_change change) 
 }
 
 /* A block steps several tiles before it wakes their readers, so its warps seldom wait. While most
- * tiles change it is quicker to take them all, to and fro so as to start with what is still cached. */
+ * tiles change it is quicker to take them all, to and fro so as to start with what is still cached.
+ */
 template <class Real, class Rule>
 __device__ __forceinline__ void step_in_rounds(const lk_rounds &rounds, const lk_stepping &plan,
                                                Rule rule) {
@@ -191,7 +205,9 @@ __device__ __forceinline__ void step_in_rounds(const lk_rounds &rounds, const lk
             if (first != blockIdx.x)
                 __syncthreads();
             if (fetches) {
-                const unsigned tile = !round.is_unlisted ? round.tiles[own] : round.number & 1 ? total - 1 - own : own;
+                const unsigned tile = !round.is_unlisted ? round.tiles[own]
+                                      : round.number & 1 ? total - 1 - own
+                                                         : own;
                 round.take(tile);
                 tiles[threadIdx.x] = describe(plan, place_of_tile(rounds, tile));
             }

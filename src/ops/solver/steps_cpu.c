@@ -66,7 +66,8 @@ static void wake_readers(const run *job, const lk_step_tile *tile, lk_changed_li
     const int64_t left = lk_modulo(columns.first, across), right = lk_modulo(columns.last, across);
     for (int64_t z = planes.first; z <= planes.last; z++) {
         for (int64_t y = rows.first; y <= rows.last; y++) {
-            const int64_t index = wraps ? lk_modulo(z, depth) * down + lk_modulo(y, down) : z * down + y;
+            const int64_t index =
+                wraps ? lk_modulo(z, depth) * down + lk_modulo(y, down) : z * down + y;
             flag *tiles = job->next.tiles + index * job->flags_per_band;
             set(job->next.bands + index);
             set(tiles + left);
@@ -93,7 +94,8 @@ static int list_echoes(const run *job, int axis, int64_t first, int64_t count, e
     const int64_t reach = job->stepping->reach[axis], late = lk_side(job->to, axis) - 1 - reach;
     for (int64_t at = first; at < end; at = at < reach ? at + 1 : lk_max(at + 1, late))
         for (uint32_t bits = lk_echoes_of(job->stepping, axis, at); bits; bits &= bits - 1)
-            echoes[found++] = (echo){at, lk_place_of_echo(job->stepping, axis, __builtin_ctz(bits)), 1};
+            echoes[found++] =
+                (echo){at, lk_place_of_echo(job->stepping, axis, __builtin_ctz(bits)), 1};
     return found;
 }
 
@@ -130,8 +132,9 @@ static void find_nan(const run *job, const lk_step_tile *tile) {
         const int64_t y = tile->corner[LK_Y] + i / LK_STEP_COLUMNS,
                       x = tile->corner[LK_X] + i % LK_STEP_COLUMNS;
         if (x < volume->width && isnan(value))
-            lk_keep_least(job->first_nan,
-                          (uint64_t)((tile->corner[LK_Z] * volume->height + y) * volume->width + x));
+            lk_keep_least(
+                job->first_nan,
+                (uint64_t)((tile->corner[LK_Z] * volume->height + y) * volume->width + x));
     }
 }
 
@@ -151,7 +154,7 @@ LK_ALWAYS_INLINE void prefetch_tile(const run *job, int64_t offset) {
                                       : plan->fields + i * plan->field_spacing;
         for (int64_t x = 0; x < bytes; x += LK_LINE) {
             const char *line = first + offset + x;
-            #pragma GCC unroll 8
+#pragma GCC unroll 8
             for (int y = 0; y < LK_STEP_ROWS; y++, line += stride)
                 __builtin_prefetch(line, 0, 2);
         }
@@ -196,13 +199,14 @@ static void step_share(const void *shared, int64_t share, lk_worker *worker) {
         band *row = &job->bands[job->backwards ? start + end - 1 - i : i];
         row->z = row->index / job->tiles[LK_Y];
         row->y = row->index % job->tiles[LK_Y] * LK_STEP_ROWS;
-        row->may_echo =
-            lk_may_echo(job->stepping, LK_Z, row->z, 1) || lk_may_echo(job->stepping, LK_Y, row->y, LK_STEP_ROWS);
+        row->may_echo = lk_may_echo(job->stepping, LK_Z, row->z, 1) ||
+                        lk_may_echo(job->stepping, LK_Y, row->y, LK_STEP_ROWS);
         uint64_t *flags = (uint64_t *)(job->now.tiles + row->index * job->flags_per_band);
         for (int64_t first = 0; first < job->tiles[LK_X]; first += 8, flags++) {
             for (; *flags; *flags &= *flags - 1, count++) {
                 const int64_t x = (first + __builtin_ctzll(*flags) / 8) * LK_STEP_COLUMNS;
-                const int64_t offset = lk_stack_pixel(job->from, row->z, row->y, x) - job->from->data;
+                const int64_t offset =
+                    lk_stack_pixel(job->from, row->z, row->y, x) - job->from->data;
                 if (job->prefetches)
                     prefetch_tile(job, offset);
                 if (count >= TILES_AHEAD)
@@ -279,7 +283,7 @@ lumik_status lk_step_on_cpu(const lk_problem *problem, const lk_stepping *steppi
     const int64_t usual = lk_min(stepping->stop.cap, shape->planes + shape->height + shape->width);
     int64_t stepped = job.tiles[LK_Z] * job.tiles[LK_Y] * job.tiles[LK_X], unreported = 0;
     const int team = lk_threads_for(context, cost * (double)stepped * (double)lk_min(usual, 10));
-    LK_TRY(prepare(&job, context, team)); 
+    LK_TRY(prepare(&job, context, team));
 
     for (int64_t done = 0; !done || !lk_has_ended(&stepping->stop, outcome);) {
         job.from = done % 2 ? &stepping->odd : &stepping->even;

@@ -5,8 +5,8 @@
 
 #define VECTORS (LK_STEP_COLUMNS / LANES)
 
-/* A pixel whose value is equal keeps its bits. So a tile at rest is the same in both volumes, to the
- * sign of every zero. */
+/* A pixel whose value is equal keeps its bits. So a tile at rest is the same in both volumes, to
+ * the sign of every zero. */
 LK_ALWAYS_INLINE lk_changed_lines commit_rows(const real *next, const char *state, char *to,
                                               int64_t row_stride, int rows) {
     lk_changed_lines changed = {0};

@@ -27,7 +27,8 @@ lumik_status lk_make_volumes(const lk_problem *problem, lumik_type type,
     first->plane_stride = ((first->height + 2 * reach[LK_Y]) | 1) * first->row_stride;
     volumes->head = reach[LK_Z] * first->plane_stride + reach[LK_Y] * first->row_stride + margin;
     volumes->spacing = odd_lines((first->planes + 2 * reach[LK_Z]) * first->plane_stride +
-                                 LK_SPARE_ROWS * first->row_stride + margin, line);
+                                     LK_SPARE_ROWS * first->row_stride + margin,
+                                 line);
     for (int axis = 0; axis < LK_AXES; axis++)
         volumes->reach[axis] = reach[axis];
     volumes->count = count;
@@ -52,7 +53,8 @@ lumik_status lk_fill_margins(const lk_problem *problem, const lk_volumes *volume
         int64_t start, planes, height, bytes;
     } gaps[] = {
         {-volumes->head, 1, 1, volumes->head},
-        {volume.width * size, volume.planes, volume.height, volume.row_stride - volume.width * size},
+        {volume.width * size, volume.planes, volume.height,
+         volume.row_stride - volume.width * size},
         {rows, volume.planes - 1, 1, volume.plane_stride - rows},
         {body, 1, 1, volumes->spacing - volumes->head - body},
     };
@@ -199,10 +201,11 @@ lumik_status lk_check_range(const lk_problem *problem, const char *name, const l
     double value;
     LK_TRY(read_pixel(problem, stack, (int64_t)index, &value));
     const lk_shape_text place = lk_format_place(problem, index);
-    return isnan(value) ? LK_FAIL(problem->context, LUMIK_ERROR_ARGUMENT,
-                                  "%s is NaN at %s, but must be %s", name, place.text, allowed)
-                        : LK_FAIL(problem->context, LUMIK_ERROR_ARGUMENT,
-                                  "%s is %g at %s, but must be %s", name, value, place.text, allowed);
+    return isnan(value)
+               ? LK_FAIL(problem->context, LUMIK_ERROR_ARGUMENT, "%s is NaN at %s, but must be %s",
+                         name, place.text, allowed)
+               : LK_FAIL(problem->context, LUMIK_ERROR_ARGUMENT, "%s is %g at %s, but must be %s",
+                         name, value, place.text, allowed);
 }
 
 lumik_status lk_refuse_nan(const lk_problem *problem, const char *name, const lk_stack *stack) {

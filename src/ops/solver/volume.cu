@@ -52,7 +52,8 @@ __global__ void __launch_bounds__(PASS_THREADS) wake_all(const __grid_constant__
     if (tile >= plan.tile_count)
         return;
     plan.awake[tile] = tile;
-    plan.keys[tile] = plan.kind == LK_SETTLE_DIAGONAL ? turn_of_tile(plan, place_of_tile(plan, tile), 0) : 0;
+    plan.keys[tile] =
+        plan.kind == LK_SETTLE_DIAGONAL ? turn_of_tile(plan, place_of_tile(plan, tile), 0) : 0;
     plan.keys[size_t{plan.tile_count} + tile] = LK_NONE;
 }
 
@@ -62,19 +63,20 @@ cudaError_t lk_launch_fill(const lk_gpu *gpu, const lk_stack *stack, lk_pixel pi
                            const lk_stack *mask, bool where_set) {
     return with_size(lk_size_of(stack->type), [&](auto bits) {
         using Bits = decltype(bits);
-        return launch_pass(gpu, *stack,
-                           Fill<Bits>{*stack, mask ? *mask : lk_stack{}, Bits(pixel.bits), where_set});
+        return launch_pass(
+            gpu, *stack,
+            Fill<Bits>{*stack, mask ? *mask : lk_stack{}, Bits(pixel.bits), where_set});
     });
 }
 
-cudaError_t lk_launch_finding(const lk_gpu *gpu, const lk_stack *stack, double lowest, double highest,
-                              unsigned long long *index) {
+cudaError_t lk_launch_finding(const lk_gpu *gpu, const lk_stack *stack, double lowest,
+                              double highest, unsigned long long *index) {
     return stack->type == LUMIK_F32
                ? launch_pass(gpu, *stack, Find<float>{*stack, float(lowest), float(highest), index})
                : launch_pass(gpu, *stack, Find<double>{*stack, lowest, highest, index});
 }
 
 cudaError_t lk_launch_waking(const lk_gpu *gpu, const lk_rounds *rounds) {
-    return launch_blocks(wake_all, gpu, lk_divide_up(rounds->tile_count, PASS_THREADS), PASS_THREADS, 0,
-                         *rounds);
+    return launch_blocks(wake_all, gpu, lk_divide_up(rounds->tile_count, PASS_THREADS),
+                         PASS_THREADS, 0, *rounds);
 }

@@ -35,15 +35,16 @@ lumik_status lk_fill_margins(const lk_problem *problem, const lk_volumes *volume
 lumik_status lk_extend(const lk_problem *problem, const lk_volumes *volumes, int index,
                        lumik_border border);
 
-/* The last two volumes are the state, and the others its fields. The margins follow their pixels by that border. */
+/* The last two volumes are the state, and the others its fields. The margins follow their pixels by
+ * that border. */
 lk_stepping lk_plan_steps(const lk_volumes *volumes, lumik_border border, lk_stop stop);
 
 /* Copies the problem's part of an argument to a stack on the device, or from one. Types convert. */
 lumik_status lk_load_part(const lk_problem *problem, const lk_stack *to, const lumik_view *view);
 lumik_status lk_store_part(const lk_problem *problem, const lumik_view *view, const lk_stack *from);
 
-/* The problem's part of an output to work in: itself, or scratch if it is out of reach or unaligned.
- * lk_store_part() delivers either. */
+/* The problem's part of an output to work in: itself, or scratch if it is out of reach or
+ * unaligned. lk_store_part() delivers either. */
 lumik_status lk_open_part(const lk_problem *problem, const lumik_view *view, lk_stack *part);
 
 lumik_status lk_fill(const lk_problem *problem, const lk_stack *stack, double value);

@@ -42,7 +42,8 @@ static lumik_status copy(lumik_context *context, const lk_stack *to, const lk_st
 }
 
 static void fill_run(const pass *plan, lk_row row, int64_t count) {
-    lk_move_pixels(row.data, row.stride, (const char *)&plan->pixel, 0, count, lk_size_of(row.type));
+    lk_move_pixels(row.data, row.stride, (const char *)&plan->pixel, 0, count,
+                   lk_size_of(row.type));
 }
 
 static int64_t fill_row(const void *shared, int64_t z, int64_t y) {

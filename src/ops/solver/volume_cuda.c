@@ -15,7 +15,8 @@ static lumik_status copy(lumik_context *context, const lk_stack *to, const lk_st
 
 static lumik_status fill(lumik_context *context, const lk_stack *stack, lk_pixel pixel,
                          const lk_stack *mask, bool where_set) {
-    return lk_cuda_check(context, lk_launch_fill(&context->cuda->gpu, stack, pixel, mask, where_set));
+    return lk_cuda_check(context,
+                         lk_launch_fill(&context->cuda->gpu, stack, pixel, mask, where_set));
 }
 
 /* It is in use only until it is read, so it goes back to the pool at once. */

@@ -10,7 +10,7 @@ static int64_t modulo(int64_t value, int64_t period) {
     return (value % period + period) % period;
 }
 
-static int64_t source_position(int64_t position, int64_t length, lumik_border border) {
+int64_t source_position(int64_t position, int64_t length, lumik_border border) {
     if (position >= 0 && position < length)
         return position;
     switch (border) {

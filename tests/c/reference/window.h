@@ -30,6 +30,9 @@ typedef struct Window {
 
 Stack stack_of(const Call *call);
 
+/* Where a position along an axis takes its pixel from, or OUTSIDE. */
+int64_t source_position(int64_t position, int64_t length, lumik_border border);
+
 /* A tap for each pixel of `mask` that is not zero. With no mask all count, and with no `weights`
  * each weighs 1. A flipped window looks at p - q + centre instead of p + q - centre. */
 Window window_new(const Image *mask, const Image *weights, bool flipped, Stack stack,
