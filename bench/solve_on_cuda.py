@@ -20,8 +20,9 @@ C_TYPES = {
 LAUNCHES_A_CHECK = 32
 
 SOURCE = """
-#define U(dz, dy, dx) from[(min(max(z + dz, 0), depth - 1) * height + \\
-                            min(max(y + dy, 0), height - 1)) * width + min(max(x + dx, 0), width - 1)]
+#define IN(at, side) min(max(at, 0), side - 1)
+#define U(dz, dy, dx) \\
+    from[(IN(z + dz, depth) * height + IN(y + dy, height)) * width + IN(x + dx, width)]
 
 extern "C" __global__ void update(const pixel *from, pixel *to, const pixel *steering, int depth,
                                   int height, int width, int *changed) {

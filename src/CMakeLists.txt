@@ -60,6 +60,8 @@ add_library(lumik_internal STATIC
   ops/render/batches.c
   ops/render/render.c
   ops/render/render_cpu.c
+  ops/solver/bands_cpu.c
+  ops/solver/echoes_cpu.c
   ops/solver/problem.c
   ops/solver/rows_cpu.c
   ops/solver/settle_cpu.c

@@ -202,7 +202,7 @@ const lk_own_command lk_eikonal_command = {
     .input_help = "a TIFF, PNG, JPEG or NPY file, from 0 up",
     .notes = "A pixel that the front never reaches gets inf. A point or a spacing with a Z\n"
              "makes the stack a volume. A tolerance needs the method rouy-tourin.",
-    .example = "lumik eikonal speed.tif -o times.tif --source 425,0 --spacing 20",
+    .example = "lumik eikonal speed.tif -o times.tif --source 25,10 --spacing 0.2",
     .list_flags = list_flags,
     .run = run,
 };

@@ -136,8 +136,7 @@ const lk_own_command lk_iterate_command = {
     .notes = "In a rule, u[dy,dx] is a neighbour in the image, and u the pixel itself. With\n"
              "u[dz,dy,dx] a stack is a volume. It may have + - * / < <= > >= == != ! && || ?:\n"
              "and min, max, abs, sqrt, floor and inf, after any temporaries: 'name = value;'.",
-    .example = "lumik iterate seeds.tif -o grown.tif --field m=mask.tif \\\n"
-               "    --rule 'min(m, max(u, u[-1,0], u[1,0], u[0,-1], u[0,1]))'",
+    .example = "lumik iterate seeds.tif -o trails.tif --rule 'max(u, u[0,-1] - 10)'",
     .list_flags = list_flags,
     .run = run,
 };

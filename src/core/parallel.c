@@ -17,6 +17,7 @@ typedef struct loop {
     lk_task task;
     const void *shared;
     int64_t count;
+    bool in_turn; /* or else to whichever thread is free */
     atomic_int_fast64_t next;
 } loop;
 
@@ -24,10 +25,10 @@ static bool is_cancelled(lumik_context *context) {
     return atomic_load_explicit(&context->cancelled, memory_order_relaxed);
 }
 
-static void take_items(loop *items, int index) {
+static void take_items(loop *items, int index, int threads) {
     lk_worker worker = {.context = items->context, .index = index};
-    while (!is_cancelled(items->context)) {
-        const int64_t item = atomic_fetch_add(&items->next, 1);
+    for (int64_t turn = index; !is_cancelled(items->context); turn += threads) {
+        const int64_t item = items->in_turn ? turn : atomic_fetch_add(&items->next, 1);
         if (item >= items->count)
             break;
         items->task(items->shared, item, &worker);
@@ -51,7 +52,7 @@ int lk_default_threads(void) {
 
 static void take_items_together(loop *items, int threads) {
 #pragma omp parallel num_threads(threads)
-    take_items(items, omp_get_thread_num());
+    take_items(items, omp_get_thread_num(), omp_get_num_threads());
 }
 #else
 int lk_default_threads(void) {
@@ -60,7 +61,7 @@ int lk_default_threads(void) {
 
 static void take_items_together(loop *items, int threads) {
     (void)threads;
-    take_items(items, 0);
+    take_items(items, 0, 1);
 }
 #endif
 
@@ -69,14 +70,22 @@ int lk_threads_for(const lumik_context *context, double nanoseconds) {
     return (int)fmax(1, fmin(nanoseconds / NANOSECONDS_PER_THREAD, allowed));
 }
 
+static lumik_status run_loop(loop *items, int threads) {
+    if (threads > 1 && items->count > 1)
+        take_items_together(items, (int)lk_min(threads, items->count));
+    else
+        take_items(items, 0, 1);
+    return lk_check_cancelled(items->context);
+}
+
 lumik_status lk_parallel_for(lumik_context *context, int threads, int64_t count, lk_task task,
                              const void *shared) {
-    loop items = {.context = context, .task = task, .shared = shared, .count = count};
-    if (threads > 1 && count > 1)
-        take_items_together(&items, (int)lk_min(threads, count));
-    else
-        take_items(&items, 0);
-    return lk_check_cancelled(context);
+    return run_loop(&(loop){context, task, shared, count, .in_turn = false}, threads);
+}
+
+lumik_status lk_parallel_shares(lumik_context *context, int threads, lk_task task,
+                                const void *shared) {
+    return run_loop(&(loop){context, task, shared, threads, .in_turn = true}, threads);
 }
 
 bool lk_advance(lk_worker *worker, int64_t work, int64_t batch) {

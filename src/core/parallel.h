@@ -21,6 +21,10 @@ int lk_threads_for(const lumik_context *context, double nanoseconds);
 lumik_status lk_parallel_for(lumik_context *context, int threads, int64_t count, lk_task task,
                              const void *shared);
 
+/* The same for one item a thread, which is the same thread each time, with what it has cached. */
+lumik_status lk_parallel_shares(lumik_context *context, int threads, lk_task task,
+                                const void *shared);
+
 /* Counts work towards the context's `work_total`, passing it on whenever `batch` of it has
  * gathered. False when the task should give up. */
 bool lk_advance(lk_worker *worker, int64_t work, int64_t batch);

@@ -107,6 +107,18 @@ static void skipping_tiles_changes_neither_result_nor_count(void) {
     assert_text_steps(&stepping, NULL);
 }
 
+/* Every pixel changes for a while, and then ever fewer do. */
+static void dense_steps_agree_with_the_reference(void) {
+    Stepping stepping = random_stepping();
+    fill(&stepping.image, 0, 100), fill(&stepping.fields[0], 0, 0), fill(&stepping.fields[1], 0, 0);
+    const int64_t axes = stepping.axes, reach = one_in(2) ? LUMIK_MAX_RULE_REACH : 1;
+    const Term *sum = term("+", random_pixel("u", axes, reach), random_pixel("u", axes, reach));
+    stepping.rule = term("floor", term("*", sum, term("k", NULL, NULL)), NULL);
+    stepping.options.max_iterations = random_int(4, 16);
+    stepping.options.tolerance = one_in(2) ? random_real(0, 20) : 0;
+    assert_text_steps(&stepping, NULL);
+}
+
 static double real_at(const lumik_rule_row *row, const void *pixels, int64_t index) {
     return row->type == LUMIK_F32 ? ((const float *)pixels)[index]
                                   : ((const double *)pixels)[index];
@@ -290,6 +302,7 @@ static void a_repeated_iteration_allocates_nothing(void) {
 const Test iterate_tests[] = {
     PROPERTY(random_rules_agree_with_the_reference, 80),
     PROPERTY(skipping_tiles_changes_neither_result_nor_count, 50),
+    PROPERTY(dense_steps_agree_with_the_reference, 30),
     CPU_PROPERTY(a_callback_steps_like_its_text, 10),
     CPU_TEST(a_callback_knows_its_place),
     TEST(a_rule_follows_a_winding_corridor),

@@ -31,9 +31,10 @@ def test_every_command_has_help_and_an_example_that_runs(lumik, noise):
         assert text == lumik.succeeds(name, "--help") == lumik.succeeds(name, "-h")
         words = shlex.split(text.split("Example:")[1])[1:]
         given, made = ((4, 20, 30), (3, 20, 30)) if name == "demodulate" else [(20, 30)] * 2
+        picture, stack = noise((20, 30)), noise(given)
         for word in words:
             if word.endswith((".tif", ".npy", ".png")):
-                np.save("sample.npy", noise((20, 30) if word.endswith(".png") else given))
+                np.save("sample.npy", picture if word.endswith(".png") else stack)
                 lumik.succeeds("convert", "sample.npy", "-o", word)
         output = Path(words[words.index("-o") + 1])
         output.unlink(missing_ok=True)

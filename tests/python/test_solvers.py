@@ -156,3 +156,16 @@ def test_holes_are_filled_as_by_scipy(backend, shape):
     filled = backend.run("fill_holes", objects)
     np.testing.assert_array_equal(filled, ndimage.binary_fill_holes(objects), strict=True)
     assert filled.sum() > objects.sum()
+
+
+@pytest.mark.parametrize("threads", [1, 2, 5])
+@pytest.mark.parametrize("height", [9, 301])
+def test_diffusion_on_any_threads(threads, height):
+    image = np.random.default_rng(1).random((height, 700), "f4")
+    right = image
+    for _ in range(9):
+        padded = np.pad(right, 8, "reflect")
+        right = (padded[:-16, 8:-8] + padded[16:, 9:-7] + right) / 3
+    rule = "(u[-8,0] + u[8,1] + u) / 3"
+    result = lumik.iterate(rule, image, max_iterations=9, border="mirror", threads=threads)
+    np.testing.assert_array_equal(result.image, right)

@@ -34,7 +34,9 @@ struct Arrival {
         const Real speed = fabs(pixel_at<Real>(front.speed, at));
         const Real start =
             is_inside(front.out, at) ? pixel_at<Real>(front.out, at) : Real(INFINITY);
-        return {unit / speed, speed * per_unit, fabs(start)};
+        /* A division by 0 would take the slow way to the same. */
+        const Real crossing = unit / (speed > 0 ? speed : 1);
+        return {speed > 0 ? crossing : Real(INFINITY), speed * per_unit, fabs(start)};
     }
 
     template <class Around>
@@ -93,18 +95,19 @@ template <class Real, bool DEEP>
 __global__ void __launch_bounds__(LK_STEP_THREADS)
     step(const __grid_constant__ lk_rounds rounds, const __grid_constant__ lk_front_plan plan) {
     const Arrival<Real, DEEP, false> op(plan.front);
-    step_in_rounds<Real>(rounds, plan.stepping, [&](const char *state, int64_t offset, Place at) {
-        return op.next(op.own(at), [&](int z, int y, int x) {
-            return *reinterpret_cast<const Real *>(state + offset +
-                                                   offset_of(plan.front.times, {z, y, x}));
+    step_in_rounds<Real>(
+        rounds, plan.stepping, [&](const char *state, int64_t offset, Place first, int i) {
+            return op.next(op.own(first + Place{0, i, 0}), [&](int z, int y, int x) {
+                return *reinterpret_cast<const Real *>(state + offset +
+                                                       offset_of(plan.front.times, {z, i + y, x}));
+            });
         });
-    });
 }
 
 template <class Real, bool DEEP>
 lk_round_kernel kernel_for(const lk_front *front, bool steps) {
     if (steps)
-        return lk_step_kernel(reinterpret_cast<const void *>(step<Real, DEEP>), &front->times);
+        return lk_step_kernel(reinterpret_cast<const void *>(step<Real, DEEP>));
     return TileShape<DEEP>::kernel(reinterpret_cast<const void *>(
         front->even ? settle<Real, DEEP, true> : settle<Real, DEEP, false>));
 }

@@ -60,45 +60,48 @@ LK_ALWAYS_INLINE char *locate(const lk_operand *operand, char *const *bases, int
 
 #define PLACE_OF_B (first + i % ACROSS * LK_VECTOR_BYTES)
 #define B load(PLACE_OF_B)
-#define C load(locate(&step->operands[1], bases, y + i / ACROSS, x + i % ACROSS * LANES))
+#define C load(second + i / ACROSS * step.operands[1].row_stride + i % ACROSS * LK_VECTOR_BYTES)
 
 LK_ALWAYS_INLINE void run_block(const lk_program *program, char *const *bases, int y, int x) {
     reals held[HELD] = {0};
     const lk_instruction *end = program->instructions + program->length;
     for (const lk_instruction *next = program->instructions; next < end; next++) {
-        const lk_instruction copy = *next, *step = &copy; /* which no store can alias */
-        char *first = locate(&step->operands[0], bases, y, x);
-        const int64_t first_stride = step->operands[0].row_stride;
+        const lk_instruction step = *next; /* a copy, which no store can alias */
+        char *first = locate(&step.operands[0], bases, y, x);
+        const char *second = locate(&step.operands[1], bases, y, x);
+        const int64_t first_stride = step.operands[0].row_stride;
         /* clang-format off */
-        switch (step->op) {
-        case LK_DO_LOAD:          EACH(a = B);
-        case LK_DO_STORE:         EACH(store(PLACE_OF_B, a));
-        case LK_NEGATE:           EACH(a = -a);
-        case LK_ABS:              EACH(a = magnitude(a));
-        case LK_SQRT:             EACH(a = root(a));
-        case LK_FLOOR:            EACH(a = rounded_down(a));
-        case LK_ADD:              EACH(a += B);
-        case LK_SUBTRACT:         EACH(a -= B);
-        case LK_DO_SUBTRACT_FROM: EACH(a = B - a);
-        case LK_MULTIPLY:         EACH(a *= B);
-        case LK_DIVIDE:           EACH(a /= B);
-        case LK_DO_DIVIDE_INTO:   EACH(a = B / a);
-        case LK_DO_LIMIT_ABOVE:   EACH(a = lesser(a, B));
-        case LK_DO_LIMIT_BELOW:   EACH(a = greater(a, B));
-        case LK_MINIMUM:          EACH(a = choose(is_number(B), lesser(a, B), a));
-        case LK_MAXIMUM:          EACH(a = choose(is_number(B), greater(a, B), a));
-        case LK_LESS:             EACH(a = as_number(a < B));
-        case LK_LESS_OR_EQUAL:    EACH(a = as_number(a <= B));
-        case LK_GREATER:          EACH(a = as_number(a > B));
-        case LK_GREATER_OR_EQUAL: EACH(a = as_number(a >= B));
-        case LK_EQUAL:            EACH(a = as_number(a == B));
-        case LK_UNEQUAL:          EACH(a = as_number(a != B));
-        case LK_AND:              EACH(a = as_number((a != 0) & (B != 0)));
-        case LK_OR:               EACH(a = as_number((a != 0) | (B != 0)));
-        case LK_CHOOSE:           EACH(a = choose(C != 0, B, a));
-        case LK_DO_ROUND_WITHIN:  EACH(a = rounded_within(a, B, C));
-        case LK_DO_ROUND_TO_F32:  EACH(a = rounded_to_f32(a));
-        default:                  __builtin_unreachable();
+        switch (step.op) {
+        case LK_DO_LOAD:              EACH(a = B);
+        case LK_DO_STORE:             EACH(store(PLACE_OF_B, a));
+        case LK_NEGATE:               EACH(a = -a);
+        case LK_ABS:                  EACH(a = magnitude(a));
+        case LK_SQRT:                 EACH(a = root(a));
+        case LK_FLOOR:                EACH(a = rounded_down(a));
+        case LK_ADD:                  EACH(a += B);
+        case LK_SUBTRACT:             EACH(a -= B);
+        case LK_DO_SUBTRACT_FROM:     EACH(a = B - a);
+        case LK_MULTIPLY:             EACH(a *= B);
+        case LK_DIVIDE:               EACH(a /= B);
+        case LK_DO_DIVIDE_INTO:       EACH(a = B / a);
+        case LK_DO_ADD_PRODUCT:       EACH(a += B * C);
+        case LK_DO_SUBTRACT_PRODUCT:  EACH(a -= B * C);
+        case LK_DO_LIMIT_ABOVE:       EACH(a = lesser(a, B));
+        case LK_DO_LIMIT_BELOW:       EACH(a = greater(a, B));
+        case LK_MINIMUM:              EACH(a = choose(is_number(B), lesser(a, B), a));
+        case LK_MAXIMUM:              EACH(a = choose(is_number(B), greater(a, B), a));
+        case LK_LESS:                 EACH(a = as_number(a < B));
+        case LK_LESS_OR_EQUAL:        EACH(a = as_number(a <= B));
+        case LK_GREATER:              EACH(a = as_number(a > B));
+        case LK_GREATER_OR_EQUAL:     EACH(a = as_number(a >= B));
+        case LK_EQUAL:                EACH(a = as_number(a == B));
+        case LK_UNEQUAL:              EACH(a = as_number(a != B));
+        case LK_AND:                  EACH(a = as_number((a != 0) & (B != 0)));
+        case LK_OR:                   EACH(a = as_number((a != 0) | (B != 0)));
+        case LK_CHOOSE:               EACH(a = choose(C != 0, B, a));
+        case LK_DO_ROUND_WITHIN:      EACH(a = rounded_within(a, B, C));
+        case LK_DO_ROUND_TO_F32:      EACH(a = rounded_to_f32(a));
+        default:                      __builtin_unreachable();
         }
         /* clang-format on */
     }

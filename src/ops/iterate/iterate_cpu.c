@@ -114,13 +114,31 @@ static void assemble_node(assembler *job, const lk_node *node) {
     emit(job, op, b, c);
 }
 
+/* Does a product and the next node at once, if that only adds it to the accumulator or takes it
+ * away. */
+static bool assemble_pair(assembler *job, int index) {
+    const lumik_rule *rule = job->plan->rule;
+    const lk_node *product = &rule->nodes[index], *sum = product + 1;
+    if (index + 1 == rule->node_count || product->op != LK_MULTIPLY || product->uses != 1 ||
+        !sum->uses || (sum->op != LK_ADD && sum->op != LK_SUBTRACT) ||
+        sum->operands[0] != job->held || sum->operands[1] != index ||
+        job->values[job->held].uses_left != 1)
+        return false;
+    const lk_operand b = use(job, product->operands[0]), c = use(job, product->operands[1]);
+    emit(job, sum->op == LK_ADD ? LK_DO_ADD_PRODUCT : LK_DO_SUBTRACT_PRODUCT, b, c);
+    job->values[index + 1] = (value){.uses_left = sum->uses};
+    return true;
+}
+
 static void assemble(assembler *job) {
     const lk_iteration *plan = job->plan;
     const lumik_rule *rule = plan->rule;
     for (int i = 0; i < rule->node_count; i++) {
         const lk_node *node = &rule->nodes[i];
         job->values[i] = (value){.uses_left = node->uses};
-        if (node->uses && lk_operand_count(node->op)) {
+        if (assemble_pair(job, i)) {
+            job->held = ++i;
+        } else if (node->uses && lk_operand_count(node->op)) {
             assemble_node(job, node);
             job->held = i;
         } else if (node->uses) {

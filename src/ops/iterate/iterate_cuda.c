@@ -84,7 +84,7 @@ static void put_node(writer *to, int index, const lk_node *node) {
     else if (node->op == LK_PIXEL)
         put(to, index,
             "mad.lo.s64 at, spacing, %d, %s; mad.lo.s64 at, plane, %d, at; "
-            "mad.lo.s64 at, row, %d, at; ld.global%s.T D, [at+%d];",
+            "add.s64 down, below, %d; mad.lo.s64 at, row, down, at; ld.global%s.T D, [at+%d];",
             is_field ? node->source : 0, is_field ? "fields" : "state", node->offset[LK_Z],
             node->offset[LK_Y], is_field ? ".nc" : "", node->offset[LK_X] * size);
     else
@@ -94,7 +94,7 @@ static void put_node(writer *to, int index, const lk_node *node) {
 /* The two registers after the nodes' hold the limits of an integer type. */
 static void put_rule(writer *to, const lk_iteration *plan) {
     const int count = plan->rule->node_count;
-    put(to, 0, ".reg .T v<%d>; .reg .pred p; .reg .b64 at; .reg .f32 narrow;", count + 3);
+    put(to, 0, ".reg .T v<%d>; .reg .pred p; .reg .b64 at, down; .reg .f32 narrow;", count + 3);
     for (int i = 0; i < count; i++)
         if (plan->rule->nodes[i].uses)
             put_node(to, i, &plan->rule->nodes[i]);
@@ -144,6 +144,6 @@ lumik_status lk_iterate_on_cuda(const lk_problem *problem, const lk_iteration *p
     lk_converters_baseline.from_f64[layout->type](constants, plan->constants, LK_COUNT(constants));
     if (plan->rule->constant_count)
         LK_TRY(lk_cuda_upload(context, constants, sizeof(constants), (void **)&own.constants));
-    return lk_run_rounds(problem, lk_step_kernel(function, layout), &own, LK_STEP_ALL,
-                         plan->stepping.stop, outcome);
+    return lk_run_rounds(problem, lk_step_kernel(function), &own, LK_STEP_ALL, plan->stepping.stop,
+                         outcome);
 }

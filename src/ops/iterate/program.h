@@ -13,6 +13,9 @@ enum {
     LK_DO_STORE,
     LK_DO_SUBTRACT_FROM,
     LK_DO_DIVIDE_INTO,
+    /* Of two operands, so that a weighted sum stays in the accumulator. Each rounds twice. */
+    LK_DO_ADD_PRODUCT,
+    LK_DO_SUBTRACT_PRODUCT,
     /* Quicker, for an operand that is never NaN. */
     LK_DO_LIMIT_ABOVE,
     LK_DO_LIMIT_BELOW,

@@ -8,8 +8,9 @@
 
 #define LK_RULE_KERNEL_NAME "step_by_rule"
 
-/* There, the 64-bit registers `state` and `fields` point at the pixel, and `constants` at the first
- * of those. `row`, `plane` and `spacing` are strides. The value goes to `result`. */
+/* There, the 64-bit registers `state` and `fields` point `below` rows above the pixel, so that
+ * pixels can share their loads. `constants` points at the first of those, and `row`, `plane` and
+ * `spacing` are strides. The value goes to `result`. */
 #define LK_RULE_MARK "// the rule"
 
 typedef struct lk_rule_plan {

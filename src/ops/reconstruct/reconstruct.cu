@@ -99,7 +99,7 @@ struct Growth {
 };
 
 template <class Bits, bool DEEP, bool DIAGONALS>
-__global__ void __launch_bounds__(TileShape<DEEP>::THREADS)
+__global__ void __launch_bounds__(TileShape<DEEP>::THREADS, sizeof(Bits) == 8 ? 2 : 4)
     grow(const __grid_constant__ lk_rounds rounds, const __grid_constant__ lk_reconstruction plan) {
     settle_in_rounds(rounds, [&](Place tile, unsigned *keys) {
         settle_tile<TileShape<DEEP>>(tile, plan.marker, Growth<Bits, DEEP, DIAGONALS>{plan.mask},

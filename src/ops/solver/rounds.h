@@ -60,12 +60,13 @@ typedef struct lk_round_kernel {
     int tile[LK_AXES];
 } lk_round_kernel;
 
+/* The kernel of steps.cuh has square tiles, in one plane. */
 #define LK_STEP_THREADS 256
+#define LK_STEP_SIDE_SHIFT 5
 
-/* For the kernel of steps.cuh. Each thread has four pixels, along z if there are several planes. */
-LK_INLINE lk_round_kernel lk_step_kernel(const void *function, const lk_stack *volume) {
-    const bool deep = volume->planes > 1;
-    const lk_round_kernel kernel = {function, LK_STEP_THREADS, {deep ? 4 : 1, deep ? 8 : 32, 32}};
+LK_INLINE lk_round_kernel lk_step_kernel(const void *function) {
+    const int side = 1 << LK_STEP_SIDE_SHIFT;
+    const lk_round_kernel kernel = {function, LK_STEP_THREADS, {1, side, side}};
     return kernel;
 }
 

@@ -37,6 +37,11 @@ struct TileShape {
         return {index / PLANE - DEEP, index % PLANE / ROW - 1, index % ROW - 1};
     }
 
+    static __device__ bool is_at_edge(Place at) {
+        const auto is_end = [](int index) { return index == 0 || index == WIDTH - 1; };
+        return is_end(at.x) || is_end(at.y) || (DEEP && is_end(at.z));
+    }
+
     /* To the tile that holds a place. */
     static __device__ int way_to(Place at) {
         const auto side = [](int index, int length) { return 1 + (index >= length) - (index < 0); };
@@ -105,7 +110,8 @@ __device__ __forceinline__ Place within_margin(const lk_stack &volume, Place at)
 /* Notes the lowest key with which each tile around must wake. */
 template <class Shape, class Op, class Value>
 __device__ __forceinline__ void tell_neighbours(const Value *pixels, Place at, Value before,
-                                                Value after, unsigned *keys) {
+                                                unsigned *keys) {
+    const Value after = pixels[Shape::index(at)];
 #pragma unroll
     for (int way = 0; way < WAYS; way++) {
         const Place step = step_for(way);
@@ -132,11 +138,15 @@ __device__ __forceinline__ void walk(const Op &op, Value *pixels, const Value *t
         const int axis = LK_X - face / 2, sign = face % 2 ? -1 : 1;
         const int stride = sign * (axis == LK_X ? 1 : axis == LK_Y ? Shape::ROW : Shape::PLANE);
         const int at = Shape::place(index)[axis];
-#pragma unroll 1
+        /* It reads ahead, as far as the margin, so that a step waits for no load. */
+        Value toll = tolls[index + stride], there = pixels[index + stride];
+#pragma unroll 2
         for (int room = min(sign < 0 ? at : Shape::WIDTH - 1 - at, steps_left); room; room--) {
-            if (!op.carries(value, tolls[index + stride], axis, pixels[index + stride]))
+            const Value next_toll = tolls[index + 2 * stride], next = pixels[index + 2 * stride];
+            if (!op.carries(value, toll, axis, there))
                 break;
             pixels[index += stride] = value;
+            toll = next_toll, there = next;
             misses = 0, steps_left--;
         }
     }
@@ -156,6 +166,7 @@ __device__ __forceinline__ void settle_tile(Place tile, const lk_stack &state, c
     static_assert(sizeof(Flags) * WARP == Shape::THREADS, "a byte for each warp");
     __shared__ Flags flags[2];
 
+    static_assert(STRIP == 4);
     decltype(op.own(tile)) own[STRIP];
     Value loaded[LOADS], first[STRIP], values[STRIP];
 #pragma unroll
@@ -232,12 +243,18 @@ __device__ __forceinline__ void settle_tile(Place tile, const lk_stack &state, c
         }
     }
 
+    unsigned at_edge = 0;
 #pragma unroll
     for (int i = 0; i < STRIP; i++) {
         if (values[i] == first[i])
             continue;
         pixel_at<typename Op::Pixel>(state, Shape::in_image(tile, Shape::own(i))) = values[i];
-        tell_neighbours<Shape, Op>(pixels[0], Shape::own(i), first[i], values[i], keys);
+        at_edge |= unsigned(Shape::is_at_edge(Shape::own(i))) << i;
+    }
+    for (; at_edge; at_edge &= at_edge - 1) {
+        const int i = __ffs(at_edge) - 1;
+        const Value before = i == 0 ? first[0] : i == 1 ? first[1] : i == 2 ? first[2] : first[3];
+        tell_neighbours<Shape, Op>(pixels[0], Shape::own(i), before, keys);
     }
 }
 

@@ -32,6 +32,9 @@ typedef struct lk_stepper {
 lumik_status lk_step_on_cpu(const lk_problem *problem, const lk_stepping *stepping,
                             const lk_stepper *stepper, lk_outcome *outcome);
 
+/* Writes the parts of the margins that repeat pixels of this tile. */
+void lk_write_echoes(const lk_stepping *plan, const lk_stack *to, const lk_step_tile *tile);
+
 /* Bits for the rows and the columns of a tile in which a pixel changed. */
 typedef struct lk_changed_lines {
     uint32_t columns;

@@ -42,6 +42,10 @@ const Term *random_term(int depth, int64_t axes, int64_t reach, const Term *temp
     const Term *b = random_term(depth - 1, axes, reach, temporary);
     if (kind == 3)
         return term(PICK(unary), a, NULL);
+    if (kind == 11 && one_in(2)) /* a weighted sum */
+        return term(one_in(2) ? "+" : "-", a,
+                    term("*", random_term(0, axes, reach, temporary),
+                         random_term(0, axes, reach, temporary)));
     if (kind == 4)
         return keep((Term){"?", .parts = {a, b, random_term(depth - 1, axes, reach, temporary)}});
     if (kind < 7) /* which may have a NaN to skip */
