@@ -67,6 +67,7 @@ SCENES: dict[str, Callable[[tuple[int, ...]], NDArray[Any]]] = {
     "noise": lambda shape: np.float32(1e-3) ** noise(shape),
     "maze": maze,
     "corridor": corridor,
+    "slow-walls": lambda shape: np.maximum(corridor(shape), 1e-6),
     "marmousi": marmousi,
 }
 
@@ -127,7 +128,7 @@ def all_cases() -> Iterator[SolveCase]:
     yield SolveCase("eikonal", "hills", large, {"cpu": 10, "cuda": 15})
     yield SolveCase("eikonal", "hills", volume, {"cpu": 10, "cuda": 5}, axes=3)
     yield SolveCase("eikonal", "hills", large, dtype="float64")
-    for scene in "noise", "maze", "corridor", *(["marmousi"] if MARMOUSI else []):
+    for scene in "noise", "maze", "corridor", "slow-walls", *(["marmousi"] if MARMOUSI else []):
         yield SolveCase("eikonal", scene, small, {"cpu": 1, "cuda": 1})
     yield SolveCase("eikonal", "noise", volume, {"cpu": 1}, axes=3)
     yield SolveCase("reconstruct", "domes", large, {"cpu": 10, "cuda": 10}, "uint16")

@@ -39,10 +39,10 @@ static Front random_front(void) {
     if (one_in(2))
         front.options.spacing_z = random_real(0.2, 5),
         front.options.spacing_y = random_real(0.2, 5);
-    const double slowest = one_in(2) ? 1 : 90;
+    const double slowest = one_in(2) ? 1 : 90, walls = one_in(2) ? 0 : 0.015625;
     const int64_t rarity = one_in(2) ? 4 : 1000;
     for (int64_t i = 0; i < pixel_count(&front.speed); i++)
-        set_pixel(&front.speed, i, one_in(rarity) ? 0 : random_real(slowest, 100));
+        set_pixel(&front.speed, i, one_in(rarity) ? walls : random_real(slowest, 100));
     return front;
 }
 

@@ -8,9 +8,13 @@
 #define SIZE ((int64_t)sizeof(real))
 #define ROW_PIXELS (LK_LINE / SIZE)
 
+/* At the greatest speed of the rows that start a visit. */
+#define PIXELS_TO_HORIZON 512
+
 /* The plan, as kernels keep it in registers. */
 typedef struct medium {
     reals unit, per_unit, limit, lengths[LK_AXES];
+    reals horizon; /* later times are put off */
     int64_t strides[LK_AXES], to_speed;
     bool deep, even;
 } medium;
@@ -82,6 +86,8 @@ static uint64_t read_tile_starts(const lk_front *front, const lk_visit *visit,
  * the next tile, and `own` has the rows that must go again. */
 typedef struct felt {
     uint64_t toward[LK_AXES][2], own;
+    uint64_t late; /* the rows with a time beyond the horizon */
+    reals earliest, earliest_late;
 } felt;
 
 /* Times are never negative, so they compare like integers. */
@@ -98,9 +104,18 @@ LK_ALWAYS_INLINE void update_row(const medium *in, char *times, const char *in_r
     for (int i = 0; i < LK_COUNT(after); i++) {
         const char *at = times + i * LK_VECTOR_BYTES;
         const reals before = load(at);
-        after[i] = next_time(in, at, in_row + i * LK_VECTOR_BYTES, load(start + i * LANES));
+        const reals time = next_time(in, at, in_row + i * LK_VECTOR_BYTES, load(start + i * LANES));
+        const truths is_late = (time > in->horizon) & (time != before);
+        after[i] = time;
+        if (__builtin_expect(signs(is_late), 0)) {
+            after[i] = choose(is_late, before, time);
+            change->earliest_late =
+                lesser(change->earliest_late, choose(is_late, time, splat(INFINITY)));
+            change->late |= (uint64_t)1 << row;
+        }
         /* A neighbour depends only on earlier times. */
         const reals moved = choose(after[i] != before, lesser(after[i], before), splat(INFINITY));
+        change->earliest = lesser(change->earliest, moved);
         LK_UNROLL
         for (int way = in->deep ? 0 : 2; way < 2 * LK_AXES; way++) {
             const char *beside = at + (way % 2 ? 1 : -1) * in->strides[way / 2];
@@ -150,9 +165,19 @@ LK_ALWAYS_INLINE void finish_row(const medium *in, char *times, const real *star
     }
 }
 
-/* The key is the earliest time in the rows that wake it, or at their ends. */
+/* Of the earliest time in one lane, or in any for -1. */
+LK_ALWAYS_INLINE uint64_t key_of(reals times, int only_lane) {
+    const truths bits = (truths)times;
+    int64_t key = bits[lk_max(only_lane, 0)];
+    for (int lane = 1; only_lane < 0 && lane < LANES; lane++)
+        key = lk_min(key, bits[lane]);
+    return (uint64_t)key << (64 - LK_BITS);
+}
+
+/* The key is the earliest time in the rows that wake it, or at their ends, but none before
+ * `soonest`. */
 LK_ALWAYS_INLINE void wake_beyond(const lk_front *front, lk_visit *visit, const char *times,
-                                  uint64_t rows, bool deep, int axis, int side) {
+                                  uint64_t rows, uint64_t soonest, bool deep, int axis, int side) {
     const uint64_t woken = axis == LK_X ? rows : lk_rows_beyond(rows, deep, axis, side);
     if (!woken)
         return;
@@ -163,22 +188,37 @@ LK_ALWAYS_INLINE void wake_beyond(const lk_front *front, lk_visit *visit, const 
             if (axis != LK_X || at == (side < 0 ? 0 : LK_LINE - LK_VECTOR_BYTES))
                 earliest = lesser(earliest, load(row + at));
     }
-    const truths bits = (truths)earliest;
-    int64_t key = bits[side < 0 ? 0 : LANES - 1];
-    for (int lane = 0; axis != LK_X && lane < LANES; lane++)
-        key = lk_min(key, bits[lane]);
-    lk_wake_face(visit, axis, side, woken, (uint64_t)key << (64 - LK_BITS));
+    const uint64_t key = key_of(earliest, axis != LK_X ? -1 : side < 0 ? 0 : LANES - 1);
+    lk_wake_face(visit, axis, side, woken, key > soonest ? key : soonest);
+}
+
+/* A front that runs between slow walls would otherwise flood all beyond them, again and again. */
+LK_ALWAYS_INLINE reals find_horizon(const medium *in, const lk_front *front, const lk_visit *visit,
+                                    const char *times) {
+    if (visit->key == LK_NONE)
+        return splat(INFINITY);
+    reals fastest = splat(0);
+    for (uint64_t rows = visit->due; rows; rows &= rows - 1) {
+        const char *row = times + lk_row_offset(&front->times, in->deep, __builtin_ctzll(rows));
+        for (int64_t at = 0; at < LK_LINE; at += LK_VECTOR_BYTES)
+            fastest = greater(load(row + in->to_speed + at), fastest);
+    }
+    const uint64_t shortest = key_of(in->unit / fastest, -1);
+    const lk_pixel now = {visit->key >> (64 - LK_BITS)}, crossing = {shortest >> (64 - LK_BITS)};
+    return splat(now.LK_PASTE(f, LK_BITS) + PIXELS_TO_HORIZON * crossing.LK_PASTE(f, LK_BITS));
 }
 
 LK_ALWAYS_INLINE void settle_rows(const lk_front *front, lk_visit *visit, const real *starts,
                                   int64_t start_stride, bool deep, bool even) {
-    const medium in = medium_of(front, front->times.data, deep, even);
+    medium in = medium_of(front, front->times.data, deep, even);
     const lk_stack layout = front->times;
     char *times =
         lk_stack_pixel(&layout, visit->corner[LK_Z], visit->corner[LK_Y], visit->corner[LK_X]);
+    in.horizon = find_horizon(&in, front, visit, times);
     uint64_t due = visit->due, toward[LK_AXES][2] = {0};
+    felt change = {.earliest = splat(INFINITY), .earliest_late = splat(INFINITY)};
     for (uint64_t half = lk_alternate_rows(deep); due; half = ~half) {
-        felt change = {0};
+        change = (felt){.late = change.late, change.earliest, change.earliest_late};
         const bool is_lone = !(due & half & ((due & half) - 1));
         for (uint64_t rows = due & half; rows; rows &= rows - 1) {
             const int row = __builtin_ctzll(rows);
@@ -198,9 +238,14 @@ LK_ALWAYS_INLINE void settle_rows(const lk_front *front, lk_visit *visit, const 
         }
         due &= visit->present;
     }
+    const uint64_t soonest = key_of(change.earliest, -1);
+    visit->late_rows = change.late;
+    if (change.late)
+        visit->late_key = key_of(change.earliest_late, -1);
     LK_UNROLL
     for (int way = deep ? 0 : 2; way < 2 * LK_AXES; way++)
-        wake_beyond(front, visit, times, toward[way / 2][way % 2], deep, way / 2, way % 2 ? 1 : -1);
+        wake_beyond(front, visit, times, toward[way / 2][way % 2], soonest, deep, way / 2,
+                    way % 2 ? 1 : -1);
 }
 
 static void settle(const void *plan, lk_visit *visit) {

@@ -3,7 +3,7 @@
 #include "ops/solver/rows_cpu.h"
 #include "ops/stencil/border.h"
 
-#define TILES_AHEAD 4
+#define TILES_AHEAD 2
 
 static void set(lk_flag_of_tile *to) {
     atomic_store_explicit(to, 1, memory_order_relaxed);
@@ -66,8 +66,9 @@ typedef struct queue {
     waiting tiles[TILES_AHEAD];
 } queue;
 
-/* The processor cannot foresee so many short rows. GCC would drop a call to this, as pure. */
-LK_ALWAYS_INLINE void prefetch_tile(const lk_step *job, int64_t offset) {
+/* The processor cannot foresee so many short rows. The second-level cache can await more of them
+ * from memory than the first. GCC would drop a call to this, as pure. */
+LK_ALWAYS_INLINE void prefetch_tile(const lk_step *job, int64_t offset, bool from_afar) {
     const int64_t stride = job->from->row_stride, bytes = LK_STEP_COLUMNS * job->from->pixel_stride;
     const lk_stepping *plan = job->stepping;
     for (int i = -2; i < plan->field_count; i++) {
@@ -78,7 +79,7 @@ LK_ALWAYS_INLINE void prefetch_tile(const lk_step *job, int64_t offset) {
             const char *line = first + offset + x;
 #pragma GCC unroll 8
             for (int y = 0; y < LK_STEP_ROWS; y++, line += stride)
-                __builtin_prefetch(line, 0, 2);
+                from_afar ? __builtin_prefetch(line, 0, 2) : __builtin_prefetch(line);
         }
     }
 }
@@ -124,8 +125,10 @@ static void queue_band(queue *line, const lk_step *job, int64_t listed) {
             const int64_t x = (first + __builtin_ctzll(*flags) / 8) * LK_STEP_COLUMNS;
             const int64_t offset = lk_stack_pixel(job->from, z, y, x) - job->from->data;
             waiting *place = &line->tiles[line->count % TILES_AHEAD];
-            if (job->prefetches)
-                prefetch_tile(job, offset);
+            if (job->prefetches && job->wakes_nothing)
+                prefetch_tile(job, offset, true);
+            else if (job->prefetches)
+                prefetch_tile(job, offset, false);
             if (line->count >= TILES_AHEAD)
                 step_tile(place, line->thread);
             *place = (waiting){job, {z, y, x}, offset, may_echo, job->changes + listed};

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "core/parallel.h"
+#include "ops/solver/heap.h"
 #include "ops/solver/rows_cpu.h"
 
 /* Visits whose results are held at once. */
@@ -18,8 +19,9 @@
 
 typedef struct tile {
     uint64_t key; /* LK_NONE while it sleeps */
-    uint64_t due, present;
+    uint64_t due, late, present;
     uint8_t colour, note;
+    bool is_overdue;
 } tile;
 
 /* The tiles lie within a ring of absent ones, which nothing wakes. */
@@ -33,6 +35,7 @@ typedef struct run {
 
     int64_t *awake, *chosen;
     int64_t awake_count;
+    lk_heap late; /* the tiles with rows that were put off */
     lk_visit *visits;
     int64_t visit_count, turn;
 } run;
@@ -88,6 +91,9 @@ static lumik_status prepare(run *job, lumik_context *context) {
     LK_SCRATCH(context, job->tiles, size);
     LK_SCRATCH(context, job->awake, 2 * count);
     LK_SCRATCH(context, job->visits, lk_min(BATCH, count));
+    LK_SCRATCH(context, job->late.entries, count + 1);
+    LK_SCRATCH(context, job->late.places, size);
+    memset(job->late.places, 0, (size_t)size * sizeof(*job->late.places));
     job->chosen = job->awake + count;
     for (int64_t i = 0; i < size; i++)
         job->tiles[i] = (tile){.key = LK_NONE};
@@ -109,6 +115,26 @@ static lumik_status prepare(run *job, lumik_context *context) {
 
 static uint64_t key_at(const run *job, int64_t listed) {
     return job->tiles[job->awake[listed]].key;
+}
+
+/* A key as the settler knows it. */
+static uint64_t plain_key(uint64_t key) {
+    return key >> COLOUR_BITS << (COLOUR_BITS + 1);
+}
+
+/* Wakes the rows that were put off until no later than the earliest awake tile. */
+static void recall_late_rows(run *job) {
+    uint64_t lowest = LK_NONE;
+    for (int64_t i = 0; i < job->awake_count; i++)
+        lowest = key_at(job, i) < lowest ? key_at(job, i) : lowest;
+    lowest = job->awake_count ? plain_key(lowest) : lk_heap_lowest(&job->late);
+    while (job->late.count && lk_heap_lowest(&job->late) <= lowest) {
+        const lk_heap_entry next = lk_heap_take(&job->late);
+        tile *recalled = &job->tiles[next.item];
+        wake(job, next.item, (int64_t[LK_AXES]){0}, recalled->late, next.key);
+        recalled->late = 0;
+        recalled->is_overdue = true;
+    }
 }
 
 /* The highest key, less its colour, that goes in this round. */
@@ -172,6 +198,9 @@ static void visit_tile(const void *shared, int64_t item, lk_worker *worker) {
 }
 
 static void wake_neighbours(run *job, const lk_visit *visit) {
+    job->tiles[visit->tile].late |= visit->late_rows;
+    if (visit->late_rows)
+        lk_heap_offer(&job->late, visit->tile, visit->late_key);
     for (const lk_wake *call = visit->wakes; call < visit->wakes + visit->wake_count; call++) {
         int64_t index = visit->tile, place[LK_AXES] = {0};
         for (int axis = 0; axis < LK_AXES; axis++)
@@ -190,6 +219,10 @@ static lumik_status visit_batch(run *job, lumik_context *context, int team, cons
         visit->due = visited->due;
         visit->present = visited->present;
         visit->note = &visited->note;
+        visit->key =
+            job->settler->sweeps || visited->is_overdue ? LK_NONE : plain_key(visited->key);
+        visit->late_rows = 0;
+        visited->is_overdue = false;
         visited->key = LK_NONE;
         visited->due = 0;
     }
@@ -217,7 +250,9 @@ lumik_status lk_settle_on_cpu(const lk_problem *problem, const lk_settler *settl
     const int team = lk_threads_for(context, settler->cost * tile_count);
 
     int64_t done = 0, visited = 0, reported = 0;
-    while (job.awake_count) {
+    while (job.awake_count || job.late.count) {
+        if (job.late.count)
+            recall_late_rows(&job);
         const uint64_t threshold = find_threshold(&job);
         job.turn = (int64_t)threshold;
         const int64_t begun = settler->sweeps ? job.turn / job.sweeps.turns + 1 : done + 1;

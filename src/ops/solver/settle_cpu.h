@@ -20,6 +20,10 @@ typedef struct lk_visit {
     int64_t tile, corner[LK_AXES];
     uint64_t due, present; /* the rows to start with, and those within the image */
     uint8_t *note;         /* the settler's own, kept from visit to visit; 0 at first */
+    /* A settler may put off rows whose work lies far beyond the visit's key, as nearer work would
+     * undo it. The key is LK_NONE where it may not: in sweeps, and once such rows have their turn.
+     */
+    uint64_t key, late_rows, late_key;
     int wake_count;
     lk_wake wakes[26];
 } lk_visit;
