@@ -218,6 +218,21 @@ static void extreme_speeds_are_solved(void) {
     assert_true(get_pixel(&front.labels, 1599) == 1);
 }
 
+/* Here rounding decides every pixel, and times often rise again by their last bits. */
+static void methods_agree_where_steps_are_as_small_as_rounding(void) {
+    Front front = random_front();
+    add_random_points(&front, true);
+    const double delay = random_real(1e4, 1e6) * (front.type == LUMIK_F64 ? 1e9 : 1);
+    const lumik_view delays = lumik_view_compact(&delay, LUMIK_F64, 1, (int64_t[]){1});
+    front.options.delays = &delays;
+    front.options.method = LUMIK_EIKONAL_ROUY_TOURIN;
+    const Image right = solve(&front, false);
+    for (front.options.method = 1; front.options.method <= 2; front.options.method++) {
+        const Image times = solve(&front, false);
+        assert_same_pixels(&times, &right);
+    }
+}
+
 /* Where the speed is 1 + y, the time from (0, 0) is acosh(1 + r^2 / (2 + 2y)). */
 static double error_in_gradient(int64_t side, int64_t order) {
     const double step = 1 / (double)(side - 1);
@@ -377,6 +392,7 @@ const Test eikonal_tests[] = {
     TEST(eikonal_gives_known_values),
     PROPERTY(a_front_follows_a_winding_corridor, 6),
     PROPERTY(extreme_speeds_are_solved, 2),
+    PROPERTY(methods_agree_where_steps_are_as_small_as_rounding, 30),
     TEST(errors_fall_with_the_order),
     TEST(labels_follow_the_nearest_source),
     TEST(a_cap_or_a_tolerance_cuts_the_work_short),

@@ -170,6 +170,7 @@ static lumik_status run(lumik_context *context, int variant, const lk_value *val
                         options->axes ? options->axes : request.speed->rank, &request.front));
     request.front.limit =
         lk_value_as(options->limit ? options->limit : INFINITY, (lumik_type)request.out->type);
+    request.front.has_only_points = !options->mask && !options->start;
     request.front.exact_start = (int)options->exact_start;
 
     const lk_argument arguments[] = {

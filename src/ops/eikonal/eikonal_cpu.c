@@ -16,11 +16,18 @@ static void seed_pixel(const lk_front *front, int64_t index, const int64_t *at) 
         *label = (int32_t)index + 1;
 }
 
+static lk_box started_by(const void *plan, int64_t index) {
+    const lk_front *front = plan;
+    lk_box box;
+    for (int axis = 0; axis < LK_AXES; axis++)
+        box.along[axis] = lk_started_by(front, &front->sources[index], axis);
+    return box;
+}
+
 static lumik_status seed(const lk_problem *problem, const lk_front *front) {
     for (int64_t i = 0; i < front->source_count; i++) {
-        const lk_span planes = lk_started_by(front, &front->sources[i], LK_Z),
-                      rows = lk_started_by(front, &front->sources[i], LK_Y),
-                      columns = lk_started_by(front, &front->sources[i], LK_X);
+        const lk_box box = started_by(front, i);
+        const lk_span planes = box.along[LK_Z], rows = box.along[LK_Y], columns = box.along[LK_X];
         for (int64_t z = planes.first; z <= planes.last; z++)
             for (int64_t y = rows.first; y <= rows.last; y++)
                 for (int64_t x = columns.first; x <= columns.last; x++)
@@ -46,6 +53,8 @@ static lumik_status settle(const lk_problem *problem, const lk_front *front, boo
         .sweeps = sweeps,
         .cost = NANOSECONDS_PER_VISIT,
         .cap = cap,
+        .start = front->has_only_points ? started_by : NULL,
+        .start_count = front->source_count,
     };
     return lk_settle_on_cpu(problem, &settler, outcome);
 }

@@ -13,7 +13,7 @@ template <class Real, bool DEEP, bool EVEN>
 struct Arrival {
     using Pixel = Real;
     using Value = Real;
-    static constexpr bool DIAGONALS = false;
+    static constexpr bool DIAGONALS = false, IS_ORDERED = true;
     static constexpr Real LATER = 1 + Real(sizeof(Real) == 4 ? FLT_EPSILON : DBL_EPSILON);
 
     const lk_front &front;
@@ -80,13 +80,18 @@ struct Arrival {
     static __device__ unsigned key(Real time) {
         return __float_as_uint(float(time));
     }
+
+    static __device__ unsigned horizon(unsigned now, unsigned crossing) {
+        return __float_as_uint(__uint_as_float(now) +
+                               LK_PIXELS_TO_HORIZON * __uint_as_float(crossing));
+    }
 };
 
 template <class Real, bool DEEP, bool EVEN>
 __global__ void __launch_bounds__(TileShape<DEEP>::THREADS)
     settle(const __grid_constant__ lk_rounds rounds, const __grid_constant__ lk_front_plan plan) {
     const Arrival<Real, DEEP, EVEN> op(plan.front);
-    settle_in_rounds(rounds, [&](Place tile, unsigned *keys) {
+    settle_in_rounds(rounds, [&](Place tile, Keys keys) {
         settle_tile<TileShape<DEEP>>(tile, plan.front.times, op, keys);
     });
 }

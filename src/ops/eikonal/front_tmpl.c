@@ -8,9 +8,6 @@
 #define SIZE ((int64_t)sizeof(real))
 #define ROW_PIXELS (LK_LINE / SIZE)
 
-/* At the greatest speed of the rows that start a visit. */
-#define PIXELS_TO_HORIZON 512
-
 /* The plan, as kernels keep it in registers. */
 typedef struct medium {
     reals unit, per_unit, limit, lengths[LK_AXES];
@@ -63,9 +60,6 @@ static void read_starts(const lk_front *front, real *to, int64_t count, int64_t 
         to[i] = INFINITY;
 }
 
-/* A tile's note. */
-enum { UNSEEN, WITH_SOURCES, WITHOUT_SOURCES };
-
 /* Returns the rows that have a source. */
 static uint64_t read_tile_starts(const lk_front *front, const lk_visit *visit,
                                  real starts[][ROW_PIXELS]) {
@@ -100,6 +94,7 @@ LK_ALWAYS_INLINE void update_row(const medium *in, char *times, const char *in_r
                                  const real *start, int row, bool saves_waits, felt *change) {
     reals after[LK_LINE / LK_VECTOR_BYTES];
     uint32_t lanes[LK_AXES][2] = {0};
+    uint32_t risen = 0; /* a lane that rises may come to depend on one that changes with it */
     LK_UNROLL
     for (int i = 0; i < LK_COUNT(after); i++) {
         const char *at = times + i * LK_VECTOR_BYTES;
@@ -116,6 +111,7 @@ LK_ALWAYS_INLINE void update_row(const medium *in, char *times, const char *in_r
         /* A neighbour depends only on earlier times. */
         const reals moved = choose(after[i] != before, lesser(after[i], before), splat(INFINITY));
         change->earliest = lesser(change->earliest, moved);
+        risen |= lanes_before(before, after[i]);
         LK_UNROLL
         for (int way = in->deep ? 0 : 2; way < 2 * LK_AXES; way++) {
             const char *beside = at + (way % 2 ? 1 : -1) * in->strides[way / 2];
@@ -130,7 +126,7 @@ LK_ALWAYS_INLINE void update_row(const medium *in, char *times, const char *in_r
     const uint32_t left = lanes[LK_X][0], right = lanes[LK_X][1], last = 1u << (ROW_PIXELS - 1);
     lanes[LK_X][0] &= 1;
     lanes[LK_X][1] &= last;
-    change->own |= (uint64_t)(((left & ~1u) | (right & ~last)) != 0) << row;
+    change->own |= (uint64_t)(((left & ~1u) | (right & ~last) | risen) != 0) << row;
     LK_UNROLL
     for (int way = in->deep ? 0 : 2; way < 2 * LK_AXES; way++)
         change->toward[way / 2][way % 2] |= (uint64_t)(lanes[way / 2][way % 2] != 0) << row;
@@ -192,7 +188,7 @@ LK_ALWAYS_INLINE void wake_beyond(const lk_front *front, lk_visit *visit, const 
     lk_wake_face(visit, axis, side, woken, key > soonest ? key : soonest);
 }
 
-/* A front that runs between slow walls would otherwise flood all beyond them, again and again. */
+/* From the speeds of the rows that start the visit. */
 LK_ALWAYS_INLINE reals find_horizon(const medium *in, const lk_front *front, const lk_visit *visit,
                                     const char *times) {
     if (visit->key == LK_NONE)
@@ -205,7 +201,7 @@ LK_ALWAYS_INLINE reals find_horizon(const medium *in, const lk_front *front, con
     }
     const uint64_t shortest = key_of(in->unit / fastest, -1);
     const lk_pixel now = {visit->key >> (64 - LK_BITS)}, crossing = {shortest >> (64 - LK_BITS)};
-    return splat(now.LK_PASTE(f, LK_BITS) + PIXELS_TO_HORIZON * crossing.LK_PASTE(f, LK_BITS));
+    return splat(now.LK_PASTE(f, LK_BITS) + LK_PIXELS_TO_HORIZON * crossing.LK_PASTE(f, LK_BITS));
 }
 
 LK_ALWAYS_INLINE void settle_rows(const lk_front *front, lk_visit *visit, const real *starts,
@@ -251,11 +247,10 @@ LK_ALWAYS_INLINE void settle_rows(const lk_front *front, lk_visit *visit, const 
 static void settle(const void *plan, lk_visit *visit) {
     const lk_front *front = plan;
     _Alignas(LK_LINE) real starts[LK_TILE_ROWS][ROW_PIXELS];
-    const uint64_t sources =
-        *visit->note == WITHOUT_SOURCES ? 0 : read_tile_starts(front, visit, starts);
+    const uint64_t sources = *visit->is_start ? read_tile_starts(front, visit, starts) : 0;
     for (int x = 0; !sources && x < ROW_PIXELS; x += LANES)
         store(starts[0] + x, splat(INFINITY));
-    *visit->note = sources ? WITH_SOURCES : WITHOUT_SOURCES;
+    *visit->is_start = sources;
 
     const int64_t stride = sources ? ROW_PIXELS : 0;
     if (front->times.planes > 1)

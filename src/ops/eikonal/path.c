@@ -64,7 +64,7 @@ static place centre_of(pixel p) {
  */
 static void add_descent(const tracer *job, pixel p, double weight, double *direction) {
     const double own = weight > 0 ? time_at(job, p) : INFINITY;
-    double slope[LK_AXES], size = 0;
+    double slope[LK_AXES] = {0}, size = 0;
     for (int axis = 0; axis < LK_AXES && isfinite(own); axis++) {
         const double before = time_at(job, moved(p, axis, -1)),
                      after = time_at(job, moved(p, axis, 1));

@@ -2,7 +2,7 @@
 #include "ops/eikonal/launch.h"
 
 #include "ops/eikonal/pixel.h"
-#include "ops/solver/settle.cuh"
+#include "ops/solver/visits.cuh"
 
 namespace {
 
@@ -48,7 +48,7 @@ struct Pass {
 /* Each pixel is written once, and shows by its value whether it has been. So it does no harm to
  * read one while another thread resolves it. */
 template <class Shape>
-__device__ void resolve_tile(Place tile, const lk_front_plan &plan, unsigned *keys) {
+__device__ void resolve_tile(Place tile, const lk_front_plan &plan, Keys keys) {
     const lk_front *front = &plan.front;
     const auto own = [&](int i, int64_t *at) {
         const Place place = Shape::in_image(tile, Shape::own(i));
@@ -83,15 +83,14 @@ __device__ void resolve_tile(Place tile, const lk_front_plan &plan, unsigned *ke
     }
     const Place step = step_for(threadIdx.x);
     if (changed && threadIdx.x < WAYS && abs(step.z) + abs(step.y) + abs(step.x) == 1)
-        keys[threadIdx.x] = 0;
+        keys.woken[threadIdx.x] = 0;
 }
 
 template <bool DEEP>
 __global__ void __launch_bounds__(TileShape<DEEP>::THREADS)
     resolve(const __grid_constant__ lk_rounds rounds, const __grid_constant__ lk_front_plan plan) {
-    settle_in_rounds(rounds, [&](Place tile, unsigned *keys) {
-        resolve_tile<TileShape<DEEP>>(tile, plan, keys);
-    });
+    settle_in_rounds(
+        rounds, [&](Place tile, Keys keys) { resolve_tile<TileShape<DEEP>>(tile, plan, keys); });
 }
 
 } // namespace

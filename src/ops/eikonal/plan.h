@@ -6,6 +6,10 @@
 
 #include "ops/solver/schedule.h"
 
+/* A visit to a tile puts off times that lie this many pixels ahead, at its greatest speed. A front
+ * that runs between slow walls would otherwise flood all beyond them, again and again. */
+#define LK_PIXELS_TO_HORIZON 4096
+
 typedef struct lk_source {
     double at[LK_AXES];
     double delay;
@@ -23,6 +27,7 @@ typedef struct lk_front {
     const lk_source *sources;
     int64_t source_count;
     int exact_start;
+    bool has_only_points;
 } lk_front;
 
 /* What is done to each pixel by itself. NaN marks those that a later stage is to resolve. */

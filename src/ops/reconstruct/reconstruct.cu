@@ -50,7 +50,7 @@ template <class Bits, bool DEEP, bool ALL_AROUND>
 struct Growth {
     using Pixel = Bits;
     using Value = std::conditional_t<sizeof(Bits) == 8, uint64_t, unsigned>;
-    static constexpr bool DIAGONALS = ALL_AROUND;
+    static constexpr bool DIAGONALS = ALL_AROUND, IS_ORDERED = false;
     const lk_stack &mask;
 
     __device__ Value own(Place at) const {
@@ -101,7 +101,7 @@ struct Growth {
 template <class Bits, bool DEEP, bool DIAGONALS>
 __global__ void __launch_bounds__(TileShape<DEEP>::THREADS, sizeof(Bits) == 8 ? 2 : 4)
     grow(const __grid_constant__ lk_rounds rounds, const __grid_constant__ lk_reconstruction plan) {
-    settle_in_rounds(rounds, [&](Place tile, unsigned *keys) {
+    settle_in_rounds(rounds, [&](Place tile, Keys keys) {
         settle_tile<TileShape<DEEP>>(tile, plan.marker, Growth<Bits, DEEP, DIAGONALS>{plan.mask},
                                      keys);
     });

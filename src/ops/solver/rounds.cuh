@@ -9,11 +9,15 @@ namespace {
 
 using Key = unsigned long long;
 
+/* This bit of a key marks work that lies far beyond the front that found it, and that the front
+ * would undo. It waits until no other work is earlier. Keys of sweeps have no such bit. */
+constexpr unsigned LATE = 1;
+
 /* About 50 ms, which also keeps clear of a display's watchdog. */
 constexpr long long CYCLES_PER_LAUNCH = 80'000'000;
 
 __device__ __forceinline__ lk_tally empty_tally() {
-    return {0, 0, 0, false, false, LK_NONE, 0, LK_NONE, 0, 0};
+    return {0, 0, 0, false, false, false, LK_NONE, 0, LK_NONE, 0, 0};
 }
 
 __device__ __forceinline__ Place place_of_tile(const lk_rounds &plan, unsigned index) {
@@ -43,7 +47,9 @@ struct Round {
 
     __device__ void list(unsigned tile, Key key) const {
         const size_t other_half = plan.tile_count - own_half();
-        if (sweeps)
+        if (!sweeps && key & LATE)
+            next->has_late = true;
+        else if (sweeps || plan.kind == LK_SETTLE_EARLIEST)
             atomicMin(&next->next_turn, key);
         if (atomicMin(&plan.keys[other_half + tile], key) == LK_NONE)
             plan.awake[other_half + atomicAdd(&next->awake, 1)] = tile;
@@ -66,7 +72,7 @@ struct Round {
     /* The key that about one tile a block does not exceed, from a sample. */
     __device__ Key threshold() const {
         const unsigned lane = threadIdx.x % WARP;
-        const Key key = plan.keys[own_half() + tiles[uint64_t{count} * lane / WARP]];
+        const Key key = key_of(tiles[uint64_t{count} * lane / WARP]);
         unsigned rank = 0;
         for (unsigned other = 0; other < WARP; other++) {
             const Key others = __shfl_sync(ALL_LANES, key, other);
@@ -82,17 +88,21 @@ struct Round {
         const unsigned first = (threadIdx.x / WARP * gridDim.x + blockIdx.x) * WARP;
         if (first >= count)
             return;
-        const Key highest = sweeps ? turn : threshold();
+        const Key highest = sweeps ? turn : count > gridDim.x ? threshold() : LK_NONE;
         for (size_t i = first + threadIdx.x % WARP; i < count; i += gridDim.x * blockDim.x) {
             const unsigned tile = tiles[i];
-            const Key key = plan.keys[own_half() + tile];
-            if (key <= highest) {
+            const Key key = key_of(tile);
+            if (key <= highest && (key <= turn || !(key & LATE))) {
                 plan.chosen[atomicAdd(&now->chosen, 1)] = tile;
             } else {
                 take(tile);
                 list(tile, key);
             }
         }
+    }
+
+    __device__ Key key_of(unsigned tile) const {
+        return plan.keys[own_half() + tile];
     }
 
     /* Lets one of them be woken again. */
@@ -152,7 +162,7 @@ __device__ void run_rounds(const lk_rounds &plan, Work work) {
         long long started;
         Key turn;
         unsigned count;
-        bool halts, is_unlisted;
+        bool halts, is_unlisted, has_late;
     } news;
     const bool sweeps = !STEPS && plan.kind == LK_SETTLE_DIAGONAL;
     const bool leads = blockIdx.x == gridDim.x - 1 && threadIdx.x == 0;
@@ -168,6 +178,7 @@ __device__ void run_rounds(const lk_rounds &plan, Work work) {
             news.halts = halt.has_ended || (tally.pauses && number != plan.first_round);
             news.turn = tally.next_turn;
             news.count = tally.awake;
+            news.has_late = tally.has_late;
             news.is_unlisted = tally.is_unlisted;
             if (leads && news.halts) {
                 plan.control->halt = halt;
@@ -182,7 +193,8 @@ __device__ void run_rounds(const lk_rounds &plan, Work work) {
         Round round = {plan,       number,          now, next, news.turn, sweeps, plan.awake,
                        news.count, news.is_unlisted};
         round.tiles += round.own_half();
-        if (sweeps || (!STEPS && plan.kind == LK_SETTLE_EARLIEST && round.count > gridDim.x)) {
+        const bool has_too_many = news.has_late || round.count > gridDim.x;
+        if (sweeps || (!STEPS && plan.kind == LK_SETTLE_EARLIEST && has_too_many)) {
             round.choose();
             meet(plan.control, [&] { news.count = now->chosen; });
             round.tiles = plan.chosen;

@@ -18,9 +18,11 @@ typedef enum lk_round_kind {
 /* What one round leaves for the next. The types are those of CUDA's atomics. */
 typedef struct lk_tally {
     unsigned awake, chosen, taken;
-    bool pauses;
+    bool pauses, has_late;
     bool is_unlisted; /* the tiles that changed were only counted, so all must step */
-    unsigned long long next_turn, last_turn, first_nan;
+    unsigned long long next_turn,
+        last_turn; /* the lowest key that is not late, and the one before */
+    unsigned long long first_nan;
     unsigned long long largest; /* the bits of a double, which order alike */
     double squares;
 } lk_tally;

@@ -1,104 +1,37 @@
-/* Settles a tile in shared memory. Tiles that touch may do so at once: one that reads a pixel too
- * early is woken again by its change. */
+/* Settles a tile in shared memory. */
 #ifndef LK_OPS_SOLVER_SETTLE_CUH
 #define LK_OPS_SOLVER_SETTLE_CUH
 
 #include <type_traits>
 
-#include "ops/solver/rounds.cuh"
+#include "ops/solver/visits.cuh"
 
 namespace {
 
-/* A thread has a strip of pixels along the slowest axis. */
-template <bool IS_DEEP>
-struct TileShape {
-    static constexpr bool DEEP = IS_DEEP;
-    static constexpr int WIDTH = DEEP ? 8 : 32, HEIGHT = WIDTH, DEPTH = DEEP ? WIDTH : 1;
-    static constexpr int STRIP = 4, THREADS = DEPTH * HEIGHT * WIDTH / STRIP;
-    /* With a margin of one pixel. */
-    static constexpr int ROW = WIDTH + 2, PLANE = ROW * (HEIGHT + 2),
-                         SIZE = PLANE * (DEPTH + 2 * DEEP);
-
-    static __device__ Place own(int i) {
-        const int x = threadIdx.x % WIDTH, row = threadIdx.x / WIDTH;
-        return DEEP ? Place{row / HEIGHT * STRIP + i, row % HEIGHT, x}
-                    : Place{0, row * STRIP + i, x};
+/* Keys after this one are late. A visit that is late itself has no such limit. It has a barrier. */
+template <class Shape, class Op, class Own>
+__device__ __forceinline__ unsigned share_horizon(const Op &op, const Own *own, Keys keys) {
+    if constexpr (Op::IS_ORDERED) {
+        /* One thread in each warp is sample enough. */
+        __shared__ Pack<unsigned, Shape::THREADS / WARP> tolls;
+        __shared__ unsigned now;
+        unsigned least = ASLEEP;
+#pragma unroll
+        for (int i = 0; i < Shape::STRIP; i++)
+            least = min(least, Op::key(op.toll(own[i])));
+        if (threadIdx.x % WARP == threadIdx.x / WARP * 3)
+            tolls.at[threadIdx.x / WARP] = least;
+        if (threadIdx.x == 0)
+            now = keys.own;
+        __syncthreads();
+        least = ASLEEP;
+        for (const unsigned toll : tolls.at)
+            least = min(least, toll);
+        return now & LATE ? ASLEEP : Op::horizon(now, least);
+    } else {
+        __syncthreads();
+        return ASLEEP;
     }
-
-    static __device__ Place in_image(Place tile, Place at) {
-        return {tile.z * DEPTH + at.z, tile.y * HEIGHT + at.y, tile.x * WIDTH + at.x};
-    }
-
-    static __device__ int index(Place at) {
-        return (at.z + DEEP) * PLANE + (at.y + 1) * ROW + at.x + 1;
-    }
-
-    static __device__ Place place(int index) {
-        return {index / PLANE - DEEP, index % PLANE / ROW - 1, index % ROW - 1};
-    }
-
-    static __device__ bool is_at_edge(Place at) {
-        const auto is_end = [](int index) { return index == 0 || index == WIDTH - 1; };
-        return is_end(at.x) || is_end(at.y) || (DEEP && is_end(at.z));
-    }
-
-    /* To the tile that holds a place. */
-    static __device__ int way_to(Place at) {
-        const auto side = [](int index, int length) { return 1 + (index >= length) - (index < 0); };
-        return 9 * side(at.z, DEPTH) + 3 * side(at.y, HEIGHT) + side(at.x, WIDTH);
-    }
-
-    static lk_round_kernel kernel(const void *function) {
-        return {function, THREADS, {DEPTH, HEIGHT, WIDTH}};
-    }
-};
-
-constexpr int WAYS = 27, NO_WAY = WAYS / 2;
-constexpr unsigned ASLEEP = ~0u;
-
-/* The ways from a pixel or a tile, to itself too. */
-__device__ __forceinline__ Place step_for(int way) {
-    return {way / 9 - 1, way / 3 % 3 - 1, way % 3 - 1};
-}
-
-/* A block that works alone goes straight on to a tile that it alone wakes, this many times. */
-constexpr int MOST_HOPS = 64;
-
-/* All the threads of a block call `visit(tile, keys)`, which lowers the key of each way to a tile
- * that must wake, and has a barrier before. Visits differ in length, so a block that is done takes
- * the next. */
-template <class Visit>
-__device__ __forceinline__ void settle_in_rounds(const lk_rounds &plan, Visit visit) {
-    __shared__ unsigned ticket, keys[WAYS];
-    run_rounds<false>(plan, [&](const Round &round) {
-        for (unsigned i = blockIdx.x; i < round.count; i = ticket) {
-            const unsigned index = round.tiles[i], lane = threadIdx.x % WARP;
-            if (threadIdx.x == 0)
-                round.take(index);
-            Place tile = place_of_tile(plan, index);
-            for (int hops = round.count == 1 && !round.sweeps ? MOST_HOPS : 0;; hops--) {
-                if (threadIdx.x < WAYS)
-                    keys[threadIdx.x] = ASLEEP;
-                visit(tile, keys);
-                __syncthreads();
-                const Place next = tile + step_for(lane);
-                const unsigned key = lane < WAYS && round.has(next) ? keys[lane] : ASLEEP;
-                const unsigned ways = __ballot_sync(ALL_LANES, key != ASLEEP);
-                if (!hops || __popc(ways) != 1) {
-                    if (threadIdx.x < WARP && key != ASLEEP)
-                        round.wake(next, key);
-                    break;
-                }
-                tile = tile + step_for(__ffs(ways) - 1);
-                __syncthreads();
-            }
-            if (round.count <= gridDim.x)
-                return;
-            if (threadIdx.x == blockDim.x - 1)
-                ticket = gridDim.x + atomicAdd(&round.now->taken, 1);
-            __syncthreads();
-        }
-    });
 }
 
 /* Whatever lies beyond the margin is like it. */
@@ -110,8 +43,7 @@ __device__ __forceinline__ Place within_margin(const lk_stack &volume, Place at)
 /* Notes the lowest key with which each tile around must wake. */
 template <class Shape, class Op, class Value>
 __device__ __forceinline__ void tell_neighbours(const Value *pixels, Place at, Value before,
-                                                unsigned *keys) {
-    const Value after = pixels[Shape::index(at)];
+                                                Value after, unsigned key, Keys keys) {
 #pragma unroll
     for (int way = 0; way < WAYS; way++) {
         const Place step = step_for(way);
@@ -120,10 +52,10 @@ __device__ __forceinline__ void tell_neighbours(const Value *pixels, Place at, V
             continue;
         const int to_tile = Shape::way_to(at + step);
         if (to_tile != NO_WAY && Op::is_felt(before, after, pixels[Shape::index(at + step)]))
-            atomicMin(&keys[to_tile], Op::key(after));
+            atomicMin(&keys.woken[to_tile], key);
     }
     if (Op::went_back(before, after))
-        atomicMin(&keys[NO_WAY], Op::key(after));
+        atomicMin(&keys.woken[NO_WAY], key);
 }
 
 /* One thread carries a value along a corridor, far quicker than a pixel an iteration. What it
@@ -158,7 +90,7 @@ __device__ __forceinline__ void walk(const Op &op, Value *pixels, const Value *t
  * there. */
 template <class Shape, class Op>
 __device__ __forceinline__ void settle_tile(Place tile, const lk_stack &state, const Op &op,
-                                            unsigned *keys) {
+                                            Keys keys) {
     using Value = typename Op::Value;
     constexpr int STRIP = Shape::STRIP, LOADS = (Shape::SIZE + Shape::THREADS - 1) / Shape::THREADS;
     __shared__ Value pixels[2][Shape::SIZE];
@@ -182,12 +114,16 @@ __device__ __forceinline__ void settle_tile(Place tile, const lk_stack &state, c
     for (int i = 0; i < LOADS; i++)
         if (const int index = i * Shape::THREADS + threadIdx.x; index < Shape::SIZE)
             pixels[0][index] = pixels[1][index] = loaded[i];
-    __syncthreads();
+    const unsigned horizon = share_horizon<Shape>(op, own, keys);
+    const auto key_of = [&](Value value) {
+        return (Op::key(value) & ~LATE) | (Op::key(value) > horizon);
+    };
 #pragma unroll
     for (int i = 0; i < STRIP; i++)
         first[i] = values[i] = pixels[0][Shape::index(Shape::own(i))];
 
-    int changed; /* the last of the strip that did, or -1 */
+    int changed;    /* the last of the strip that did and is not late, or -1 */
+    bool has_moved; /* whether any did */
     const auto update = [&](int side) {
         Value next[STRIP];
 #pragma unroll
@@ -201,7 +137,9 @@ __device__ __forceinline__ void settle_tile(Place tile, const lk_stack &state, c
         }
 #pragma unroll
         for (int i = 0; i < STRIP; i++) {
-            changed = next[i] != values[i] ? i : changed;
+            const bool differs = next[i] != values[i], is_late = Op::key(next[i]) > horizon;
+            changed = differs && !is_late ? i : changed;
+            has_moved |= differs;
             pixels[side ^ 1][Shape::index(Shape::own(i))] = values[i] = next[i];
         }
     };
@@ -218,30 +156,35 @@ __device__ __forceinline__ void settle_tile(Place tile, const lk_stack &state, c
             values[i] = pixels[side][Shape::index(Shape::own(i))];
     };
     /* A warp rests unless it or one beside it has just changed a pixel. Its flag is 1 for one
-     * thread's change, and 3 for more. */
+     * thread's timely change, 3 for more, and 4 more for any. The visit ends when only late ones
+     * are left. */
+    constexpr Flags TIMELY = Flags(0x0303030303030303);
     const int warp = threadIdx.x / WARP;
     const Flags beside =
         Shape::DEEP ? ~Flags{0} : Flags{0xffffff} << 8 * max(warp - 1, 0) >> 8 * !warp;
     Flags busy = ~Flags{0};
     const auto iterate = [&](int side) {
-        changed = -1;
+        changed = -1, has_moved = false;
         if (busy & beside)
             update(side);
         const unsigned lanes = __ballot_sync(ALL_LANES, changed >= 0);
+        const bool is_busy = Op::IS_ORDERED && __any_sync(ALL_LANES, has_moved);
         if (threadIdx.x % WARP == 0)
-            reinterpret_cast<uint8_t *>(&flags[side])[warp] = lanes & (lanes - 1) ? 3 : lanes != 0;
+            reinterpret_cast<uint8_t *>(&flags[side])[warp] =
+                (lanes & (lanes - 1) ? 3 : lanes != 0) | is_busy << 2;
         __syncthreads();
-        return (busy = flags[side]) != 0;
+        return (busy = flags[side]) & TIMELY;
     };
-    while (iterate(0)) {
-        const bool was_lone = !(busy & (busy - 1));
-        if (!iterate(1))
-            break;
-        if (was_lone && !(busy & (busy - 1))) {
+    for (Flags before = 1, latest; before && (latest = iterate(1)); before = iterate(0)) {
+        if (!(before & (before - 1)) && !(latest & (latest - 1))) {
             walk_on(0);
             busy = ~Flags{0};
         }
     }
+#pragma unroll
+    for (int i = 0; i < STRIP; i++)
+        if (has_moved && Op::key(values[i]) > horizon)
+            atomicMin(&keys.woken[NO_WAY], key_of(values[i]));
 
     unsigned at_edge = 0;
 #pragma unroll
@@ -253,8 +196,11 @@ __device__ __forceinline__ void settle_tile(Place tile, const lk_stack &state, c
     }
     for (; at_edge; at_edge &= at_edge - 1) {
         const int i = __ffs(at_edge) - 1;
-        const Value before = i == 0 ? first[0] : i == 1 ? first[1] : i == 2 ? first[2] : first[3];
-        tell_neighbours<Shape, Op>(pixels[0], Shape::own(i), before, keys);
+        const auto pick = [&](const Value *strip) {
+            return i == 0 ? strip[0] : i == 1 ? strip[1] : i == 2 ? strip[2] : strip[3];
+        };
+        tell_neighbours<Shape, Op>(pixels[0], Shape::own(i), pick(first), pick(values),
+                                   key_of(pick(values)), keys);
     }
 }
 

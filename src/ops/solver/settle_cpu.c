@@ -20,8 +20,8 @@
 typedef struct tile {
     uint64_t key; /* LK_NONE while it sleeps */
     uint64_t due, late, present;
-    uint8_t colour, note;
-    bool is_overdue;
+    uint8_t colour;
+    bool is_start, is_overdue;
 } tile;
 
 /* The tiles lie within a ring of absent ones, which nothing wakes. */
@@ -80,6 +80,29 @@ static void list_neighbours(run *job) {
     }
 }
 
+static void describe(run *job, int64_t index, const int64_t place[LK_AXES]) {
+    const int64_t z = place[LK_Z], y = place[LK_Y], x = place[LK_X];
+    job->tiles[index].present = rows_present(job, place);
+    job->tiles[index].colour = (uint8_t)((x + y + z) % 2 * 4 + z % 2 * 2 + y % 2);
+}
+
+static void start(run *job, int64_t index, const int64_t place[LK_AXES]) {
+    job->tiles[index].is_start = true;
+    wake(job, index, place, UINT64_MAX, 0);
+}
+
+static void for_tiles(run *job, lk_box pixels, void (*action)(run *, int64_t, const int64_t *)) {
+    lk_span *along = pixels.along;
+    for (int axis = 0; axis < LK_AXES; axis++)
+        along[axis] =
+            (lk_span){along[axis].first / job->sides[axis], along[axis].last / job->sides[axis]};
+    for (int64_t z = along[LK_Z].first; z <= along[LK_Z].last; z++)
+        for (int64_t y = along[LK_Y].first; y <= along[LK_Y].last; y++)
+            for (int64_t x = along[LK_X].first; x <= along[LK_X].last; x++)
+                action(job, z * job->strides[LK_Z] + y * job->strides[LK_Y] + x,
+                       (int64_t[]){z, y, x});
+}
+
 static lumik_status prepare(run *job, lumik_context *context) {
     const int64_t *counts = job->sweeps.tiles, count = counts[LK_Z] * counts[LK_Y] * counts[LK_X];
     job->strides[LK_X] = 1;
@@ -99,17 +122,12 @@ static lumik_status prepare(run *job, lumik_context *context) {
         job->tiles[i] = (tile){.key = LK_NONE};
     job->tiles += first;
 
-    for (int64_t z = 0; z < counts[LK_Z]; z++) {
-        for (int64_t y = 0; y < counts[LK_Y]; y++) {
-            for (int64_t x = 0; x < counts[LK_X]; x++) {
-                const int64_t place[] = {z, y, x};
-                const int64_t index = z * job->strides[LK_Z] + y * job->strides[LK_Y] + x;
-                job->tiles[index].present = rows_present(job, place);
-                job->tiles[index].colour = (uint8_t)((x + y + z) % 2 * 4 + z % 2 * 2 + y % 2);
-                wake(job, index, place, UINT64_MAX, 0);
-            }
-        }
-    }
+    const lk_settler *settler = job->settler;
+    const lk_stack *volume = settler->volume;
+    const lk_box all = {{{0, volume->planes - 1}, {0, volume->height - 1}, {0, volume->width - 1}}};
+    for_tiles(job, all, describe);
+    for (int64_t i = 0; i < (settler->start ? settler->start_count : 1); i++)
+        for_tiles(job, settler->start ? settler->start(settler->plan, i) : all, start);
     return LUMIK_OK;
 }
 
@@ -218,7 +236,7 @@ static lumik_status visit_batch(run *job, lumik_context *context, int team, cons
         visit->tile = chosen[i];
         visit->due = visited->due;
         visit->present = visited->present;
-        visit->note = &visited->note;
+        visit->is_start = &visited->is_start;
         visit->key =
             job->settler->sweeps || visited->is_overdue ? LK_NONE : plain_key(visited->key);
         visit->late_rows = 0;
@@ -246,7 +264,7 @@ lumik_status lk_settle_on_cpu(const lk_problem *problem, const lk_settler *settl
         counts[axis] = lk_divide_up(lk_side(volume, axis), job.sides[axis]);
     job.sweeps = lk_sweeps_over(counts);
     LK_TRY(prepare(&job, context));
-    const double tile_count = (double)job.awake_count;
+    const double tile_count = (double)(counts[LK_Z] * counts[LK_Y] * counts[LK_X]);
     const int team = lk_threads_for(context, settler->cost * tile_count);
 
     int64_t done = 0, visited = 0, reported = 0;

@@ -19,7 +19,7 @@ typedef struct lk_wake {
 typedef struct lk_visit {
     int64_t tile, corner[LK_AXES];
     uint64_t due, present; /* the rows to start with, and those within the image */
-    uint8_t *note;         /* the settler's own, kept from visit to visit; 0 at first */
+    bool *is_start;        /* whether it was due at first. The settler may clear that. */
     /* A settler may put off rows whose work lies far beyond the visit's key, as nearer work would
      * undo it. The key is LK_NONE where it may not: in sweeps, and once such rows have their turn.
      */
@@ -30,6 +30,10 @@ typedef struct lk_visit {
 
 typedef void (*lk_settle)(const void *plan, lk_visit *visit);
 
+typedef struct lk_box {
+    lk_span along[LK_AXES];
+} lk_box;
+
 typedef struct lk_settler {
     lk_settle settle;
     const void *plan;
@@ -38,9 +42,12 @@ typedef struct lk_settler {
     bool sweeps;            /* the order of tiles, which is otherwise by their keys */
     double cost;            /* rough nanoseconds a visit */
     int64_t cap;
+    /* The boxes of pixels that are due at first; NULL for all. */
+    lk_box (*start)(const void *plan, int64_t index);
+    int64_t start_count;
 } lk_settler;
 
-/* Every row is due at first. Tiles that touch never work at once, and their order does not depend
+/* Tiles that touch never work at once, and their order does not depend
  * on the threads. */
 lumik_status lk_settle_on_cpu(const lk_problem *problem, const lk_settler *settler,
                               lk_outcome *outcome);
