@@ -17,7 +17,8 @@ GCC_ONLY = re.compile(r" -fno-(thread-jumps|tree-\S+)")
 def compile_commands(build: Path) -> dict[str, object]:
     """One command a file. Left alone, clang-tidy would check a template once for each instance."""
     entries = json.loads((build / "compile_commands.json").read_text())
-    commands = {entry["file"]: entry for entry in entries if entry["file"].endswith(".c")}
+    written = (each for each in entries if build.resolve() not in Path(each["file"]).parents)
+    commands = {entry["file"]: entry for entry in written if entry["file"].endswith(".c")}
     for entry in commands.values():
         entry["command"] = GCC_ONLY.sub("", entry["command"])
 

@@ -46,8 +46,8 @@ LUMIK_API lumik_status lumik_context_set_gpu(lumik_context *context, int64_t ind
 
 /* Queues GPU work on this cudaStream_t; NULL, the default, is CUDA's legacy default stream.
  * A call whose images are all on the GPU returns once its work is queued; lumik_render() first
- * waits for its points to be counted. A call with an image in host memory returns when it is done
- * with that memory. */
+ * waits for its points to be counted, and a solver for its iteration to end. A call with an image
+ * in host memory returns when it is done with that memory. */
 LUMIK_API void lumik_context_set_stream(lumik_context *context, void *stream);
 
 /* Waits for the GPU work queued on the context's stream. */
