@@ -120,6 +120,9 @@ set(keep_clamps "$<$<C_COMPILER_ID:GNU>:-fno-thread-jumps;-fno-tree-pre>")
 set_source_files_properties(ops/pixels/convert_tmpl.c PROPERTIES COMPILE_OPTIONS
                             "-funroll-loops;${keep_clamps}")
 set_source_files_properties(ops/render/sort_tmpl.c PROPERTIES COMPILE_OPTIONS "${keep_clamps}")
+if(LUMIK_SANITIZE) # instrumented and fully unrolled, it takes minutes to compile
+  set_source_files_properties(ops/eikonal/front_tmpl.c PROPERTIES COMPILE_OPTIONS -O1)
+endif()
 instantiate(ops/pixels/convert_tmpl.c 0)
 instantiate(ops/stencil/weighted_tmpl.c 32 64)
 instantiate(ops/filter/summed_area_tmpl.c 32 64)
