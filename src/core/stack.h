@@ -6,6 +6,9 @@
 
 #include "core/types.h"
 
+/* A stack has three axes. Those that the caller's image lacks come first, and are 1 long. */
+enum { LK_Z, LK_Y, LK_X, LK_AXES };
+
 typedef struct lk_stack {
     char *data;
     lumik_type type;
@@ -41,10 +44,24 @@ LK_INLINE lk_stack lk_transposed(lk_stack stack) {
     return turned;
 }
 
-LK_INLINE lk_stack lk_stack_slice(lk_stack stack, int64_t first, int64_t planes) {
-    stack.data += first * stack.plane_stride;
-    stack.planes = planes;
+LK_INLINE int64_t lk_side(const lk_stack *stack, int axis) {
+    return axis == LK_Z ? stack->planes : axis == LK_Y ? stack->height : stack->width;
+}
+
+LK_INLINE int64_t lk_stride(const lk_stack *stack, int axis) {
+    return axis == LK_Z   ? stack->plane_stride
+           : axis == LK_Y ? stack->row_stride
+                          : stack->pixel_stride;
+}
+
+LK_INLINE lk_stack lk_crop(lk_stack stack, int axis, int64_t first, int64_t length) {
+    stack.data += first * lk_stride(&stack, axis);
+    *(axis == LK_Z ? &stack.planes : axis == LK_Y ? &stack.height : &stack.width) = length;
     return stack;
+}
+
+LK_INLINE lk_stack lk_stack_slice(lk_stack stack, int64_t first, int64_t planes) {
+    return lk_crop(stack, LK_Z, first, planes);
 }
 
 /* A stack of the same shape, without data yet, whose rows are padded to a multiple of

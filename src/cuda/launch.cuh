@@ -66,6 +66,21 @@ __device__ __forceinline__ int clamp(int value, int lowest, int highest) {
     return min(max(value, lowest), highest);
 }
 
+/* Exact for the small numbers within a block or a tile, and far quicker than integer division. */
+__device__ __forceinline__ int quotient(unsigned dividend, unsigned divisor) {
+    return __fdividef(dividend + 0.5f, divisor);
+}
+
+/* Calls `function` with an unsigned integer of the type's size. */
+template <class Function>
+auto with_bits(lumik_type type, Function function) {
+    const int64_t size = lk_size_of(type);
+    return size == 1   ? function(uint8_t{})
+           : size == 2 ? function(uint16_t{})
+           : size == 4 ? function(uint32_t{})
+                       : function(uint64_t{});
+}
+
 /* N values that move with as few instructions as their size allows. */
 template <class T, int N>
 struct alignas(sizeof(T) * N < 16 ? sizeof(T) * N : 16) Pack {

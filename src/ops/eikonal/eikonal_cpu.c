@@ -67,7 +67,7 @@ static lumik_status step(const lk_problem *problem, const lk_front *front,
 
 typedef struct row_pass {
     const lk_front *front;
-    lk_pass pass;
+    lk_pixel_pass pass;
 } row_pass;
 
 static int64_t pass_row(const void *shared, int64_t z, int64_t y) {
@@ -78,13 +78,13 @@ static int64_t pass_row(const void *shared, int64_t z, int64_t y) {
     return -1;
 }
 
-static lumik_status pass(const lk_problem *problem, const lk_front *front, lk_pass which) {
+static lumik_status pass(const lk_problem *problem, const lk_front *front, lk_pixel_pass which) {
     return lk_for_rows(problem->context, &front->times, NANOSECONDS_PER_PASS, pass_row,
                        &(row_pass){front, which}, NULL);
 }
 
 /* Goes upwind until a pixel can be resolved, and then back along `trail`. */
-LK_ALWAYS_INLINE void resolve_from(const lk_front *front, lk_stage stage, int64_t *at,
+LK_ALWAYS_INLINE void resolve_from(const lk_front *front, lk_refinement stage, int64_t *at,
                                    int8_t *trail) {
     for (int64_t depth = 0;;) {
         const int way = lk_resolve(front, stage, at);
@@ -99,7 +99,8 @@ LK_ALWAYS_INLINE void resolve_from(const lk_front *front, lk_stage stage, int64_
     }
 }
 
-static lumik_status resolve(const lk_problem *problem, const lk_front *shared, lk_stage stage) {
+static lumik_status resolve(const lk_problem *problem, const lk_front *shared,
+                            lk_refinement stage) {
     const lk_front front = *shared;
     int8_t *trail;
     LK_SCRATCH(problem->context, trail, lk_stack_pixels(&front.times));

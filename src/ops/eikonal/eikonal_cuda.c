@@ -23,12 +23,12 @@ static lumik_status step(const lk_problem *problem, const lk_front *front,
                          stepping->stop, outcome);
 }
 
-static lumik_status pass(const lk_problem *problem, const lk_front *front, lk_pass which) {
+static lumik_status pass(const lk_problem *problem, const lk_front *front, lk_pixel_pass which) {
     lumik_context *context = problem->context;
     return lk_cuda_check(context, lk_launch_front_pass(&context->cuda->gpu, front, which));
 }
 
-static lumik_status resolve(const lk_problem *problem, const lk_front *front, lk_stage stage) {
+static lumik_status resolve(const lk_problem *problem, const lk_front *front, lk_refinement stage) {
     const lk_front_plan plan = {.front = *front, .stage = stage};
     lk_outcome outcome;
     return lk_run_rounds(problem, lk_front_resolving_kernel(front), &plan, LK_SETTLE_ALL,

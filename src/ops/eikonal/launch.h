@@ -9,7 +9,7 @@
 typedef struct lk_front_plan {
     lk_front front;
     lk_stepping stepping;
-    lk_stage stage;
+    lk_refinement stage;
 } lk_front_plan;
 
 LK_EXTERN lk_round_kernel lk_front_settling_kernel(const lk_front *front);
@@ -18,6 +18,7 @@ LK_EXTERN lk_round_kernel lk_front_resolving_kernel(const lk_front *front);
 
 /* The sources are on the GPU. */
 LK_EXTERN cudaError_t lk_launch_seeding(const lk_gpu *gpu, const lk_front *front);
-LK_EXTERN cudaError_t lk_launch_front_pass(const lk_gpu *gpu, const lk_front *front, lk_pass pass);
+LK_EXTERN cudaError_t lk_launch_front_pass(const lk_gpu *gpu, const lk_front *front,
+                                           lk_pixel_pass pass);
 
 #endif

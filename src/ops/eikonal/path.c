@@ -190,7 +190,7 @@ static lumik_status run(lumik_context *context, int variant, const lk_value *val
     LK_TRY(lk_check_point(context, point, times->rank, times));
     for (int axis = 0; axis < LK_AXES; axis++)
         job.spacing[axis] = values[SPACING + axis].real ? values[SPACING + axis].real : 1;
-    job.times = lk_part_of(&problem, times);
+    job.times = lk_problem_part(&problem, times);
     if (lk_stack_pixels(&job.times)) {
         LK_TRY(lk_host_stack(context, "times", &job.times));
         trace(&job);

@@ -37,7 +37,7 @@ __global__ void __launch_bounds__(WARP) seed(const __grid_constant__ lk_front fr
 
 struct Pass {
     lk_front front;
-    lk_pass pass;
+    lk_pixel_pass pass;
 
     __device__ void operator()(Place place) const {
         const int64_t at[] = {place.z, place.y, place.x};
@@ -108,6 +108,6 @@ cudaError_t lk_launch_seeding(const lk_gpu *gpu, const lk_front *front) {
                : launch_blocks(seed, gpu, front->source_count, WARP, 0, *front, true);
 }
 
-cudaError_t lk_launch_front_pass(const lk_gpu *gpu, const lk_front *front, lk_pass pass) {
+cudaError_t lk_launch_front_pass(const lk_gpu *gpu, const lk_front *front, lk_pixel_pass pass) {
     return launch_pass(gpu, front->times, Pass{*front, pass});
 }

@@ -97,7 +97,7 @@ LK_ON_PIXEL lk_span lk_started_by(const lk_front *front, const lk_source *source
     return span;
 }
 
-LK_ON_PIXEL void lk_pass_pixel(const lk_front *front, lk_pass pass, const int64_t *at) {
+LK_ON_PIXEL void lk_pass_pixel(const lk_front *front, lk_pixel_pass pass, const int64_t *at) {
     const double time = lk_real_at(&front->times, at), given = lk_real_at(&front->out, at);
     int32_t *label = front->labels.data ? lk_label_at(front, at) : NULL;
     if (pass == LK_OPEN_TIMES) {
@@ -213,11 +213,11 @@ LK_ON_PIXEL int lk_resolve_label(const lk_front *front, const int64_t *at) {
 }
 
 /* What is NaN for the pixels that a stage has yet to resolve. */
-LK_ON_PIXEL const lk_stack *lk_marks_of(const lk_front *front, lk_stage stage) {
+LK_ON_PIXEL const lk_stack *lk_marks_of(const lk_front *front, lk_refinement stage) {
     return stage == LK_LABELS ? &front->speed : &front->out;
 }
 
-LK_ON_PIXEL int lk_resolve(const lk_front *front, lk_stage stage, const int64_t *at) {
+LK_ON_PIXEL int lk_resolve(const lk_front *front, lk_refinement stage, const int64_t *at) {
     return stage == LK_LABELS ? lk_resolve_label(front, at) : lk_resolve_second_order(front, at);
 }
 

@@ -31,10 +31,10 @@ typedef struct lk_front {
 } lk_front;
 
 /* What is done to each pixel by itself. NaN marks those that a later stage is to resolve. */
-typedef enum lk_pass { LK_OPEN_TIMES, LK_OPEN_LABELS, LK_APPLY_LIMIT } lk_pass;
+typedef enum lk_pixel_pass { LK_OPEN_TIMES, LK_OPEN_LABELS, LK_APPLY_LIMIT } lk_pixel_pass;
 
 /* What is found for each pixel once it is known for those upwind. */
-typedef enum lk_stage { LK_SECOND_ORDER, LK_LABELS } lk_stage;
+typedef enum lk_refinement { LK_SECOND_ORDER, LK_LABELS } lk_refinement;
 
 #ifndef __CUDACC__
 #include "ops/solver/problem.h"
@@ -46,8 +46,8 @@ typedef struct lk_eikonal_back_end {
                            int64_t cap, lk_outcome *outcome);
     lumik_status (*step)(const lk_problem *problem, const lk_front *front,
                          const lk_stepping *stepping, lk_outcome *outcome);
-    lumik_status (*pass)(const lk_problem *problem, const lk_front *front, lk_pass pass);
-    lumik_status (*resolve)(const lk_problem *problem, const lk_front *front, lk_stage stage);
+    lumik_status (*pass)(const lk_problem *problem, const lk_front *front, lk_pixel_pass pass);
+    lumik_status (*resolve)(const lk_problem *problem, const lk_front *front, lk_refinement stage);
 } lk_eikonal_back_end;
 
 extern const lk_eikonal_back_end lk_eikonal_on_cpu, lk_eikonal_on_cuda;

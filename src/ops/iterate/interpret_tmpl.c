@@ -39,7 +39,7 @@ LK_ALWAYS_INLINE reals rounded_to_f32(reals values) {
     return values;
 }
 
-LK_ALWAYS_INLINE char *locate(const lk_operand *operand, char *const *bases, int y, int x) {
+LK_ALWAYS_INLINE char *locate(const lk_tile_place *operand, char *const *bases, int y, int x) {
     return bases[operand->base] +
            (operand->offset + y * operand->row_stride + x * (int)sizeof(real));
 }

@@ -14,7 +14,7 @@ enum { RESULT_SLOT, FIRST_FREE_SLOT };
 #define NO_NODE (-1)
 
 typedef struct value {
-    lk_operand place;
+    lk_tile_place place;
     int uses_left, slot;
 } value;
 
@@ -29,41 +29,41 @@ typedef struct assembler {
     int held; /* the node in the accumulator */
 } assembler;
 
-static lk_operand in_slot(const assembler *job, int slot) {
-    return (lk_operand){LK_IN_MEMORY, slot * LK_STEP_ROWS * job->row_bytes, job->row_bytes};
+static lk_tile_place in_slot(const assembler *job, int slot) {
+    return (lk_tile_place){LK_IN_MEMORY, slot * LK_STEP_ROWS * job->row_bytes, job->row_bytes};
 }
 
-static lk_operand add_number(assembler *job, double number) {
+static lk_tile_place add_number(assembler *job, double number) {
     const int64_t offset = job->number_count++ * job->row_bytes, size = lk_size_of(job->type);
     const lk_pixel pixel = lk_pixel_of(number, job->type);
     lk_move_pixels(job->program.numbers + offset, size, (const char *)&pixel, 0, LK_STEP_COLUMNS,
                    size);
-    return (lk_operand){LK_IN_NUMBERS, offset, 0};
+    return (lk_tile_place){LK_IN_NUMBERS, offset, 0};
 }
 
-static lk_operand place_of_leaf(assembler *job, const lk_node *leaf) {
+static lk_tile_place place_of_leaf(assembler *job, const lk_node *leaf) {
     const lk_iteration *plan = job->plan;
     if (leaf->op != LK_PIXEL)
         return add_number(job,
                           leaf->op == LK_NUMBER ? leaf->number : plan->constants[leaf->source]);
     const lk_stack *layout = &plan->stepping.even;
-    lk_operand place = {LK_IN_STATE, 0, layout->row_stride};
+    lk_tile_place place = {LK_IN_STATE, 0, layout->row_stride};
     if (leaf->source != LK_STATE)
-        place = (lk_operand){LK_IN_FIELDS, leaf->source * plan->stepping.field_spacing,
-                             layout->row_stride};
+        place = (lk_tile_place){LK_IN_FIELDS, leaf->source * plan->stepping.field_spacing,
+                                layout->row_stride};
     for (int axis = 0; axis < LK_AXES; axis++)
         place.offset += leaf->offset[axis] * lk_stride(layout, axis);
     return place;
 }
 
-static void emit(assembler *job, int op, lk_operand first, lk_operand second) {
+static void emit(assembler *job, int op, lk_tile_place first, lk_tile_place second) {
     job->program.instructions[job->program.length++] = (lk_instruction){op, {first, second}};
 }
 
-static const lk_operand nothing = {0};
+static const lk_tile_place nothing = {0};
 
 /* Where the node is. After its last use, its slot is free for the instructions that follow. */
-static lk_operand use(assembler *job, int node) {
+static lk_tile_place use(assembler *job, int node) {
     value *used = &job->values[node];
     if (!--used->uses_left && used->slot)
         job->free_slots[job->free_count++] = used->slot;
@@ -102,12 +102,12 @@ static void assemble_node(assembler *job, const lk_node *node) {
     const bool continues = first == job->held;
     if (job->held != NO_NODE && job->values[job->held].uses_left > continues)
         save_accumulator(job);
-    const lk_operand start = use(job, first);
+    const lk_tile_place start = use(job, first);
     if (!continues)
         emit(job, LK_DO_LOAD, start, nothing);
 
-    const lk_operand b = count > 1 ? use(job, second) : nothing;
-    const lk_operand c = count > 2 ? use(job, node->operands[2]) : nothing;
+    const lk_tile_place b = count > 1 ? use(job, second) : nothing;
+    const lk_tile_place c = count > 2 ? use(job, node->operands[2]) : nothing;
     int op = swaps ? swapped(node->op) : (int)node->op;
     if (b.base != LK_IN_MEMORY && (op == LK_MINIMUM || op == LK_MAXIMUM))
         op = op == LK_MINIMUM ? LK_DO_LIMIT_ABOVE : LK_DO_LIMIT_BELOW;
@@ -124,7 +124,7 @@ static bool assemble_pair(assembler *job, int index) {
         sum->operands[0] != job->held || sum->operands[1] != index ||
         job->values[job->held].uses_left != 1)
         return false;
-    const lk_operand b = use(job, product->operands[0]), c = use(job, product->operands[1]);
+    const lk_tile_place b = use(job, product->operands[0]), c = use(job, product->operands[1]);
     emit(job, sum->op == LK_ADD ? LK_DO_ADD_PRODUCT : LK_DO_SUBTRACT_PRODUCT, b, c);
     job->values[index + 1] = (value){.uses_left = sum->uses};
     return true;
@@ -145,7 +145,7 @@ static void assemble(assembler *job) {
             job->values[i].place = place_of_leaf(job, node);
         }
     }
-    const lk_operand result = in_slot(job, RESULT_SLOT);
+    const lk_tile_place result = in_slot(job, RESULT_SLOT);
     if (job->held == NO_NODE)
         emit(job, LK_DO_LOAD, rule->callback ? result : use(job, rule->node_count - 1), nothing);
     if (plan->rounding == LK_TO_INTEGER)
@@ -219,7 +219,6 @@ lumik_status lk_iterate_on_cpu(const lk_problem *problem, const lk_iteration *pl
         .plan = &job.program,
         .tiles_of_memory = job.slot_count,
         .cost = job.program.length * NANOSECONDS_PER_INSTRUCTION,
-
     };
     const callback_plan called = {plan, stepper};
     if (plan->rule->callback) {

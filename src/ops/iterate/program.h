@@ -26,14 +26,14 @@ enum {
 typedef enum lk_base { LK_IN_STATE, LK_IN_FIELDS, LK_IN_MEMORY, LK_IN_NUMBERS, LK_BASES } lk_base;
 
 /* A tile of values. A number is one row, with a stride of 0. */
-typedef struct lk_operand {
+typedef struct lk_tile_place {
     lk_base base;
     int64_t offset, row_stride;
-} lk_operand;
+} lk_tile_place;
 
 typedef struct lk_instruction {
     int op;
-    lk_operand operands[2];
+    lk_tile_place operands[2];
 } lk_instruction;
 
 typedef struct lk_program {

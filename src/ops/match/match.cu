@@ -58,11 +58,6 @@ __device__ int divide_up(unsigned value, unsigned divisor) {
     return (value + divisor - 1) / divisor;
 }
 
-/* Exact for the small numbers within a tile, and far quicker than dividing integers. */
-__device__ int quotient(int value, int divisor) {
-    return __fdividef(value + 0.5f, divisor);
-}
-
 template <class Pixel>
 __device__ void stage_template(const lk_match_launch &job, const lk_template &pattern, Piece piece,
                                Staged<Pixel> &to) {

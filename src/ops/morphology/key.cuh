@@ -27,16 +27,6 @@ struct Keys {
     }
 };
 
-/* Calls `function` with an unsigned integer of the type's size. */
-template <class Function>
-cudaError_t with_bits(lumik_type type, Function function) {
-    const int64_t size = lk_size_of(type);
-    return size == 1   ? function(uint8_t{})
-           : size == 2 ? function(uint16_t{})
-           : size == 4 ? function(uint32_t{})
-                       : function(uint64_t{});
-}
-
 } // namespace
 
 #endif

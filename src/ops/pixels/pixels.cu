@@ -88,10 +88,8 @@ cudaError_t lk_launch_difference(const lk_gpu *gpu, lumik_type real, const lk_st
 }
 
 cudaError_t lk_launch_turning_copy(const lk_gpu *gpu, const lk_stack *image, const lk_stack *out) {
-    const int64_t size = lk_size_of(out->type);
-    const auto kernel = size == 1   ? turning_copy<uint8_t>
-                        : size == 2 ? turning_copy<uint16_t>
-                        : size == 4 ? turning_copy<uint32_t>
-                                    : turning_copy<uint64_t>;
-    return launch(kernel, gpu, Tiles(*out, SIDE, SIDE), TURNING_THREADS, 0, *image, *out);
+    return with_bits(out->type, [&](auto bits) {
+        return launch(turning_copy<decltype(bits)>, gpu, Tiles(*out, SIDE, SIDE), TURNING_THREADS,
+                      0, *image, *out);
+    });
 }

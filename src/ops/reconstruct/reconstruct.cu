@@ -117,7 +117,7 @@ lk_round_kernel kernel_for(bool diagonals) {
 
 cudaError_t lk_launch_keys(const lk_gpu *gpu, const lk_reconstruction *plan,
                            unsigned long long *first_beyond) {
-    return with_size(plan->mask.pixel_stride, [&](auto bits) {
+    return with_bits(plan->mask.type, [&](auto bits) {
         using Bits = decltype(bits);
         return launch_pass(gpu, plan->mask,
                            MakeKeys<Bits>{*plan, Bits(lk_key_flip(plan->mask.type, plan->erodes)),
@@ -126,7 +126,7 @@ cudaError_t lk_launch_keys(const lk_gpu *gpu, const lk_reconstruction *plan,
 }
 
 cudaError_t lk_launch_pixels_of_keys(const lk_gpu *gpu, const lk_reconstruction *plan) {
-    return with_size(plan->mask.pixel_stride, [&](auto bits) {
+    return with_bits(plan->mask.type, [&](auto bits) {
         using Bits = decltype(bits);
         return launch_pass(
             gpu, plan->mask,
@@ -135,7 +135,7 @@ cudaError_t lk_launch_pixels_of_keys(const lk_gpu *gpu, const lk_reconstruction 
 }
 
 lk_round_kernel lk_reconstruction_kernel(const lk_reconstruction *plan) {
-    return with_size(plan->mask.pixel_stride, [&](auto bits) {
+    return with_bits(plan->mask.type, [&](auto bits) {
         return plan->mask.planes > 1 ? kernel_for<decltype(bits), true>(plan->diagonals)
                                      : kernel_for<decltype(bits), false>(plan->diagonals);
     });

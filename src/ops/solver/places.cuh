@@ -55,15 +55,6 @@ cudaError_t launch_pass(const lk_gpu *gpu, const lk_stack &shape, const Pass &pa
                   0, shape.height, shape.width, pass);
 }
 
-/* Calls `function` with an unsigned integer of that many bytes. */
-template <class Function>
-auto with_size(int64_t size, Function function) {
-    return size == 1   ? function(uint8_t{})
-           : size == 2 ? function(uint16_t{})
-           : size == 4 ? function(uint32_t{})
-                       : function(uint64_t{});
-}
-
 } // namespace
 
 #endif

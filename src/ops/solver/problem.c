@@ -57,7 +57,7 @@ static lumik_status check_arguments(const lk_problem *problem, const lk_solver *
     return LUMIK_OK;
 }
 
-lk_stack lk_part_of(const lk_problem *problem, const lumik_view *view) {
+lk_stack lk_problem_part(const lk_problem *problem, const lumik_view *view) {
     const int64_t first_axis = view->rank - problem->axes;
     lumik_view part = *view;
     int64_t index = problem->index;
@@ -105,7 +105,7 @@ static lumik_status solve_batch(lk_problem *problem, const lk_solver *solver,
     const int host_taken = context->scratch.taken, gpu_taken = context->gpu_scratch.taken;
     for (; problem->index < problem->count; problem->index++) {
         lk_outcome outcome;
-        problem->shape = lk_part_of(problem, problem->image);
+        problem->shape = lk_problem_part(problem, problem->image);
         LK_TRY(solver->solve(problem, solver->plan, &outcome));
         worst->iterations = lk_max(worst->iterations, outcome.iterations);
         worst->residual = fmax(worst->residual, outcome.residual);

@@ -43,7 +43,7 @@ typedef struct lk_solver {
 lumik_status lk_solve_all(lumik_context *context, const lk_solver *solver, void *convergence);
 
 /* The part of an argument that belongs to the problem. */
-lk_stack lk_part_of(const lk_problem *problem, const lumik_view *view);
+lk_stack lk_problem_part(const lk_problem *problem, const lumik_view *view);
 
 /* The index in the image of a pixel of the problem, which is counted in row order. */
 lk_shape_text lk_format_place(const lk_problem *problem, uint64_t pixel);

@@ -52,7 +52,6 @@ typedef struct lk_rounds {
     unsigned *awake;
     unsigned long long *keys; /* of every tile; LK_NONE unless it is listed */
     unsigned *chosen;
-
 } lk_rounds;
 
 /* Its parameters are an lk_rounds and the plan. */

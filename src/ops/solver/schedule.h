@@ -13,9 +13,6 @@
 
 #include "core/stack.h"
 
-/* Every problem has three axes. Those that the caller's lacks come first, and are 1 long. */
-enum { LK_Z, LK_Y, LK_X, LK_AXES };
-
 /* The index of no pixel, and the key of no tile. */
 #define LK_NONE UINT64_MAX
 
@@ -103,16 +100,6 @@ LK_INLINE int64_t lk_next_turn(const lk_sweeps *sweeps, const int64_t tile[LK_AX
         if (turn >= earliest)
             return turn;
     }
-}
-
-LK_INLINE int64_t lk_side(const lk_stack *volume, int axis) {
-    return axis == LK_Z ? volume->planes : axis == LK_Y ? volume->height : volume->width;
-}
-
-LK_INLINE int64_t lk_stride(const lk_stack *volume, int axis) {
-    return axis == LK_Z   ? volume->plane_stride
-           : axis == LK_Y ? volume->row_stride
-                          : volume->pixel_stride;
 }
 
 /* The volumes of an iteration that steps. They have one layout, and margins as wide as `reach`. */

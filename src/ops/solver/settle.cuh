@@ -87,7 +87,8 @@ __device__ __forceinline__ void walk(const Op &op, Value *pixels, const Value *t
 /* An Op has the types Pixel, in `state`, and Value, in registers; `own(place)`, the constants of a
  * pixel; and `next(own, around)`, its next value from `around(dz, dy, dx)`. For walk(), `toll(own)`
  * is what a pixel does to a value that `carries()` takes into it, if that improves on the one
- * there. */
+ * there. Where it IS_ORDERED, `key(value)` says when a value is due, and `horizon()` from when on
+ * it is late. */
 template <class Shape, class Op>
 __device__ __forceinline__ void settle_tile(Place tile, const lk_stack &state, const Op &op,
                                             Keys keys) {

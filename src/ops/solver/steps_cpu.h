@@ -26,7 +26,6 @@ typedef struct lk_stepper {
     const void *plan;
     int64_t tiles_of_memory; /* at least 1 */
     double cost;             /* rough nanoseconds a tile */
-
 } lk_stepper;
 
 lumik_status lk_step_on_cpu(const lk_problem *problem, const lk_stepping *stepping,

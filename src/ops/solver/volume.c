@@ -69,12 +69,6 @@ lumik_status lk_fill_margins(const lk_problem *problem, const lk_volumes *volume
     return LUMIK_OK;
 }
 
-static lk_stack cut(lk_stack stack, int axis, int64_t first, int64_t length) {
-    stack.data += first * lk_stride(&stack, axis);
-    *(axis == LK_Z ? &stack.planes : axis == LK_Y ? &stack.height : &stack.width) = length;
-    return stack;
-}
-
 lumik_status lk_extend(const lk_problem *problem, const lk_volumes *volumes, int index,
                        lumik_border border) {
     lk_stack done = lk_volume(volumes, index);
@@ -82,11 +76,11 @@ lumik_status lk_extend(const lk_problem *problem, const lk_volumes *volumes, int
         const int64_t reach = volumes->reach[axis], length = lk_side(&done, axis);
         for (int64_t beyond = -reach; beyond < reach; beyond++) {
             const int64_t at = beyond < 0 ? beyond : length + beyond;
-            const lk_stack to = cut(done, axis, at, 1),
-                           from = cut(done, axis, lk_border_index(border, at, length), 1);
+            const lk_stack to = lk_crop(done, axis, at, 1),
+                           from = lk_crop(done, axis, lk_border_index(border, at, length), 1);
             LK_TRY(kernels_of(problem)->copy(problem->context, &to, &from));
         }
-        done = cut(done, axis, -reach, length + 2 * reach);
+        done = lk_crop(done, axis, -reach, length + 2 * reach);
     }
     return LUMIK_OK;
 }
@@ -119,7 +113,7 @@ static bool is_staged(const lk_problem *problem, const lk_stack *part) {
 }
 
 static lumik_status make_room(const lk_problem *problem, const lumik_view *view, lk_stack *part) {
-    const lk_stack own = *part = lk_part_of(problem, view);
+    const lk_stack own = *part = lk_problem_part(problem, view);
     return is_staged(problem, &own) ? lk_cuda_scratch_stack(problem->context, &own, own.type, part)
                                     : LUMIK_OK;
 }
@@ -133,7 +127,7 @@ lumik_status lk_open_part(const lk_problem *problem, const lumik_view *view, lk_
 }
 
 static lumik_status bring(const lk_problem *problem, const lumik_view *view, lk_stack *part) {
-    const lk_stack own = lk_part_of(problem, view);
+    const lk_stack own = lk_problem_part(problem, view);
     LK_TRY(make_room(problem, view, part));
     return is_staged(problem, &own) ? lk_cuda_transfer(problem->context, part, &own) : LUMIK_OK;
 }
@@ -151,7 +145,7 @@ lumik_status lk_store_part(const lk_problem *problem, const lumik_view *view,
                            const lk_stack *from) {
     lumik_context *context = problem->context;
     const int taken = context->gpu_scratch.taken;
-    const lk_stack own = lk_part_of(problem, view);
+    const lk_stack own = lk_problem_part(problem, view);
     lk_stack to;
     LK_TRY(make_room(problem, view, &to));
     context->gpu_scratch.taken = taken;

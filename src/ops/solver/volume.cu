@@ -61,7 +61,7 @@ __global__ void __launch_bounds__(PASS_THREADS) wake_all(const __grid_constant__
 
 cudaError_t lk_launch_fill(const lk_gpu *gpu, const lk_stack *stack, lk_pixel pixel,
                            const lk_stack *mask, bool where_set) {
-    return with_size(lk_size_of(stack->type), [&](auto bits) {
+    return with_bits(stack->type, [&](auto bits) {
         using Bits = decltype(bits);
         return launch_pass(
             gpu, *stack,

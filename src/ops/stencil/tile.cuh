@@ -22,11 +22,6 @@ __device__ __forceinline__ int source_index(lumik_border border, int index, int 
     return border == LUMIK_BORDER_CONSTANT ? LK_OUTSIDE : index_beyond(border, index, length);
 }
 
-/* Exact for numbers up to a block's threads, and much quicker than integer division. */
-__device__ __forceinline__ int quotient(unsigned dividend, unsigned divisor) {
-    return __fdividef(dividend + 0.5f, divisor);
-}
-
 /* A tile lies at the start of shared memory as rows of cells. A cell is made from the pixels that
  * start at a multiple of their number. There are no more columns of cells than threads. */
 struct TileShape {
