@@ -7,6 +7,8 @@
 #                   bench-table times `lumik render` on five million rows, beside pyarrow
 #                   bench-live feeds a demodulator like a camera, for a minute at each of two rates
 #                   bench-crossover times demodulation on the CPU and the GPU, at each frame size
+#                   bench-chain times three filters on a stack in host memory, beside CuPy
+#                   bench-auto compares the device "auto" with the better of the CPU and the GPU
 #   make format     rewrites the sources in the project's style
 #   make clean      removes build/ and .venv/
 #
@@ -39,7 +41,7 @@ C_SOURCES = $(shell find include src cli bindings tests examples bench \
                          -name '*.[ch]' -o -name '*.cpp' -o -name '*.cu' -o -name '*.cuh')
 
 .PHONY: all demo test lint test-c test-sanitize test-arm test-gpu test-python bench format clean \
-        bench-table bench-live bench-crossover configure-tests package
+        bench-table bench-live bench-crossover bench-chain bench-auto configure-tests package
 # The steps share build folders and apt's lock, and each uses every core by itself.
 .NOTPARALLEL:
 
@@ -111,8 +113,8 @@ bench-live: configure-tests
 	build/release/bin/lumik_bench_live 100 60 $(DEVICE)
 	build/release/bin/lumik_bench_live 5000 60 $(DEVICE)
 
-bench-crossover: package .venv/has-bench
-	$(BIN)/python bench/crossover.py
+bench-crossover bench-chain bench-auto: bench-%: package .venv/has-bench
+	$(BIN)/python bench/$*.py
 
 format: .venv/has-lint
 	$(REQUIRE) format

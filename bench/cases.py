@@ -4,9 +4,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-import lumik
-from inputs import box, dense_kernel, dome
+import numpy as np
 
+import lumik
+from inputs import box, cube, dense_kernel, dome
+
+VOLUME = 256, 512, 512
 TYPE_NAMES = {"uint8": "u8", "uint16": "u16", "int16": "i16", "float32": "f32", "float64": "f64"}
 
 
@@ -30,6 +33,10 @@ class Case:
             parts.append("x".join(map(str, self.shape)))
         return "-".join(parts)
 
+    @property
+    def is_3d(self) -> bool:
+        return np.size(self.argument) == 3 or np.ndim(self.argument) == 3
+
     def tolerance(self, largest: float) -> float:
         """The error allowed in a result whose largest value is given."""
         if self.operation not in ("correlate", "gaussian", "mean"):
@@ -50,6 +57,16 @@ def with_goals() -> Iterator[Case]:
     yield Case("dilate", "31x31", box(31), "uint16", {"cpu": 4, "cuda": 10})
     yield Case("dilate", "disk7", lumik.disk(7), "uint16", {"cpu": 8, "cuda": 25})
     yield Case("dilate", "disk25", lumik.disk(25), "uint16", {"cpu": 30, "cuda": 80})
+    yield Case("median", "3x3", box(3), "uint16", {"cpu": 2, "cuda": 2.5})
+    yield Case("median", "5x5", box(5), "uint16", {"cpu": 3})
+    yield Case("median", "7x7", box(7), "uint16", {"cuda": 20})
+    yield Case("median", "15x15", box(15), "uint8", {"cpu": 8})
+    for operation, label, argument in (
+        ("dilate", "ball7", lumik.ball(7)),
+        ("gaussian", "2,2,2", (2, 2, 2)),
+        ("median", "3x3x3", cube(3)),
+    ):
+        yield Case(operation, label, argument, "uint16", {"cpu": 5, "cuda": 5}, shape=VOLUME)
 
 
 def off_the_goals() -> Iterator[Case]:
@@ -79,6 +96,24 @@ def off_the_goals() -> Iterator[Case]:
         yield Case("dilate", f"disk{radius}", lumik.disk(radius), "uint16")
     for sigma in 1, 4, 16, 32:
         yield Case("gaussian", str(sigma), sigma, "float32")
+    for side in 3, 5:
+        for dtype in "uint8", "float32":
+            yield Case("median", f"{side}x{side}", box(side), dtype)
+    for side in 7, 9, 31, 63, 127, 255:
+        yield Case("median", f"{side}x{side}", box(side), "uint8", shape=(2048, 2048))
+    for radius in 1, 2, 7, 15, 50:
+        yield Case("median", f"disk{radius}", lumik.disk(radius), "uint16", shape=(1024, 1024))
+    for operation, label, argument in (
+        ("dilate", "ball15", lumik.ball(15)),
+        ("dilate", "9x9x9", cube(9)),
+        ("white_tophat", "ellipsoid2,7,7", lumik.ellipsoid([2, 7, 7])),
+        ("correlate", "5x5x5", dense_kernel(5, 3)),
+        ("mean", "5x5x5", cube(5)),
+        ("mean", "ball5", lumik.ball(5)),
+        ("median", "ball2", lumik.ball(2)),
+        ("median", "5x5x5", cube(5)),
+    ):
+        yield Case(operation, label, argument, "uint16", shape=(64, 256, 256))
 
 
 CASES = [*with_goals(), *off_the_goals()]

@@ -33,15 +33,19 @@ def image(shape: tuple[int, ...], dtype: str) -> NDArray[Any]:
     return pixels.astype(dtype)
 
 
-def dense_kernel(side: int) -> NDArray[np.float32]:
+def dense_kernel(side: int, axes: int = 2) -> NDArray[np.float32]:
     """Weights that sum to 1 and are not a column times a row."""
-    weights = noise((side, side))
+    weights = noise((side,) * axes)
     weights /= weights.sum()
     return weights
 
 
 def box(side: int) -> NDArray[np.uint8]:
     return np.ones((side, side), np.uint8)
+
+
+def cube(side: int) -> NDArray[np.uint8]:
+    return np.ones((side,) * 3, np.uint8)
 
 
 def dome(radius: int) -> NDArray[np.float64]:

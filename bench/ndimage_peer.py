@@ -8,7 +8,8 @@ import numpy as np
 from backend import Filter
 from cases import Case
 
-MORPHOLOGY = {
+SELECTIONS = {
+    "median": "median_filter",
     "erode": "grey_erosion",
     "dilate": "grey_dilation",
     "opening": "grey_opening",
@@ -24,21 +25,21 @@ def ndimage_peer(case: Case, ndimage: Any, upload: Callable[[Any], Any]) -> Filt
     elif case.operation == "correlate":
         name, options = "correlate", {"weights": upload(case.argument)}
     elif case.structure is not None:
-        name, options = MORPHOLOGY[case.operation], {"structure": upload(case.structure)}
+        name, options = SELECTIONS[case.operation], {"structure": upload(case.structure)}
     elif case.argument.all():
         name, options = (
-            MORPHOLOGY.get(case.operation, "uniform_filter"),
+            SELECTIONS.get(case.operation, "uniform_filter"),
             {"size": case.argument.shape},
         )
     elif case.operation == "mean":
         name, options = "correlate", {"weights": upload(case.argument / case.argument.sum())}
     else:
-        name, options = MORPHOLOGY[case.operation], {"footprint": upload(case.argument)}
+        name, options = SELECTIONS[case.operation], {"footprint": upload(case.argument)}
 
     function = getattr(ndimage, name)
     # For a disk or a box, ignoring the outside is the same as repeating the edge.
     options["mode"] = "nearest" if case.border == "ignore" else case.border
-    truncates = case.operation not in MORPHOLOGY and np.dtype(case.dtype).kind != "f"
+    truncates = case.operation not in SELECTIONS and np.dtype(case.dtype).kind != "f"
 
     def run(image: Any, out: Any) -> Any:
         if truncates:
@@ -47,7 +48,7 @@ def ndimage_peer(case: Case, ndimage: Any, upload: Callable[[Any], Any]) -> Filt
             function(image, output=out, **options)
         return out
 
-    return plane_by_plane(run)
+    return run if case.is_3d else plane_by_plane(run)
 
 
 def plane_by_plane(run: Filter) -> Filter:

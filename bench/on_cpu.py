@@ -1,4 +1,4 @@
-"""The CPU, with OpenCV as the peer, or SciPy where OpenCV cannot do the job."""
+"""The CPU, with OpenCV as the peer, or DIPlib, SimpleITK or SciPy where OpenCV cannot do the job."""
 
 from collections.abc import Callable
 from typing import Any
@@ -8,6 +8,7 @@ import numba
 import numpy as np
 from scipy import ndimage
 
+import toolkits
 from backend import Filter
 from cases import Case
 from ndimage_peer import ndimage_peer, plane_by_plane
@@ -47,6 +48,8 @@ def _opencv(case: Case) -> Filter:
     if case.operation == "gaussian":
         size = (8 * argument + 1,) * 2
         return lambda image, out: cv2.GaussianBlur(image, size, argument, out, **border)
+    if case.operation == "median":
+        return lambda image, out: cv2.medianBlur(image, len(argument), out)
     if case.operation == "mean" and argument.all():
         return lambda image, out: cv2.blur(image, argument.shape, out, **border)
     if case.operation in ("correlate", "mean"):
@@ -62,7 +65,13 @@ def _opencv(case: Case) -> Filter:
     return lambda image, out: cv2.morphologyEx(image, code, argument, out, **border)
 
 
+def _opencv_has_median(case: Case) -> bool:
+    return bool(case.argument.all()) and (case.dtype == "uint8" or len(case.argument) <= 5)
+
+
 def peers(case: Case) -> dict[str, Filter]:
+    if case.is_3d or (case.operation == "median" and not _opencv_has_median(case)):
+        return toolkits.peers(case)
     if case.border == "wrap" or case.structure is not None:
         return {"scipy": ndimage_peer(case, ndimage, upload)}
     opencv = plane_by_plane(_opencv(case))

@@ -2,7 +2,8 @@
 
 A goal is met when lumik is that many times faster than the fastest peer whose result is right, or
 when it is ahead of every such peer and within 1.25 times a plain copy of the image. Times are
-median milliseconds. The exit status is 1 if a result of lumik's is wrong or a goal is missed.
+median milliseconds. A peer marked ~ has only a similar filter, and counts if it is within a tenth
+of the range. The exit status is 1 if a result of lumik's is wrong or a goal is missed.
 """
 
 import argparse
@@ -34,7 +35,9 @@ SECONDS_A_TURN = 0.25
 CALLS_A_TURN = 200
 
 
-def median_seconds(calls: Calls, backend: Backend) -> dict[str, float]:
+def median_seconds(
+    calls: Calls, backend: Backend, turn_seconds: float = SECONDS_A_TURN
+) -> dict[str, float]:
     """The contenders take turns, so that a change in the machine's speed reaches them all."""
     samples: dict[str, list[float]] = {name: [] for name in calls}
     for _ in range(ROUNDS):
@@ -42,7 +45,7 @@ def median_seconds(calls: Calls, backend: Backend) -> dict[str, float]:
             if samples[name] and samples[name][0] > 4 * SECONDS_A_TURN:
                 continue  # one such call is enough
             turn: list[float] = []
-            while len(turn) < CALLS_A_TURN and sum(turn) < SECONDS_A_TURN:
+            while len(turn) < CALLS_A_TURN and sum(turn) < turn_seconds:
                 backend.synchronize()
                 start = time.perf_counter()
                 call()
@@ -84,7 +87,11 @@ def measure_filter(case: Case, backend: Backend, goal: float | None) -> bool:
     )
     peers: Calls = {name: partial(peer, image, out) for name, peer in backend.peers(case).items()}
 
-    wrong = wrong_results({**peers, "lumik": ours}, out, case.tolerance)
+    similar = {name: call for name, call in peers.items() if name.endswith("~")}
+    exact = {name: call for name, call in peers.items() if name not in similar}
+    wrong = wrong_results({**exact, "lumik": ours}, out, case.tolerance)
+    if similar:
+        wrong |= wrong_results({"": ours, **similar}, out, lambda largest: 0.1 * largest)
     seconds = beside_a_copy({"lumik": ours, **peers}, image.nbytes, backend)
     return report(case.name, goal, seconds, wrong)
 

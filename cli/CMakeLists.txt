@@ -1,5 +1,6 @@
 add_executable(lumik_program
   arguments.c
+  arrays.c
   colours.c
   commands.c
   demodulate/calibration.c
@@ -25,6 +26,7 @@ add_executable(lumik_program
   own_flags.c
   progress.c
   raster.c
+  recipe.c
   render/canvas.c
   render/filter.c
   render/grid.c

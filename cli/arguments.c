@@ -28,7 +28,7 @@ static lk_exit take_input(lk_arguments *arguments, char *word) {
     return LK_EXIT_OK;
 }
 
-static lk_exit take_flag(lk_arguments *arguments, lk_flag *flag, const char *value) {
+static lk_exit take_flag(lk_arguments *arguments, lk_flag *flag, char *value) {
     if (flag->form == LK_FORM_REPEATED) {
         if (flag->repeat_count == LK_MAX_REPEATS)
             return LK_WRONG_CALL("--%s is given more than %d times", flag->name.text,
@@ -43,31 +43,7 @@ static lk_exit take_flag(lk_arguments *arguments, lk_flag *flag, const char *val
         return LK_WRONG_CALL("give --%s or --%s, not both", rival->name.text, flag->name.text);
     flag->given = value ? value : "";
     arguments->wants_help = flag->form == LK_FORM_HELP;
-    return LK_EXIT_OK;
-}
-
-static bool has_array(const lk_flags *flags) {
-    for (int i = 0; i < flags->count; i++)
-        if (flags->list[i].given && flags->list[i].form == LK_FORM_ARRAY)
-            return true;
-    return false;
-}
-
-static lk_exit check_complete(const lk_operation *operation, const lk_arguments *arguments) {
-    const lk_name name = lk_dashed(operation->name);
-    if (!arguments->input_count)
-        return LK_WRONG_CALL("%s needs an input file, as in: lumik %s %s", name.text, name.text,
-                             operation->example);
-    for (int i = 0; i < operation->parameter_count; i++) {
-        const lk_parameter *parameter = &operation->parameters[i];
-        /* A footprint is optional only where weights can give its shape. */
-        const bool needed = parameter->required ||
-                            (parameter->kind == LK_FOOTPRINT && !has_array(&arguments->flags));
-        char wanted[160];
-        if (needed && !lk_given_flag(&arguments->flags, parameter) &&
-            lk_format_flags(&arguments->flags, parameter, wanted, sizeof wanted))
-            return LK_WRONG_CALL("%s needs %s", name.text, wanted);
-    }
+    arguments->next_step = flag->form == LK_FORM_THEN ? value : NULL;
     return LK_EXIT_OK;
 }
 
@@ -81,7 +57,7 @@ lk_exit lk_sort_words(int argc, char **argv, lk_arguments *arguments) {
 
     arguments->inputs = argv + 1;
     lk_exit result = LK_EXIT_OK;
-    while (!result && !arguments->wants_help) {
+    for (optind = 1; !result && !arguments->wants_help && !arguments->next_step;) {
         char *word = argv[optind];
         const int code = getopt_long(argc, argv, "-:o:h", options, NULL);
         if (code == -1)
@@ -97,19 +73,12 @@ lk_exit lk_sort_words(int argc, char **argv, lk_arguments *arguments) {
             result =
                 LK_WRONG_CALL("%s has no flag %s; see 'lumik help %s'", argv[0], word, argv[0]);
     }
-    if (arguments->wants_help)
+    arguments->words_read = optind;
+    if (arguments->wants_help || arguments->next_step)
         return LK_EXIT_OK;
     /* What follows a "--". */
     while (!result && optind < argc)
         result = take_input(arguments, argv[optind++]);
     arguments->inputs[arguments->input_count] = NULL;
     return result;
-}
-
-lk_exit lk_parse_arguments(const lk_operation *operation, int argc, char **argv,
-                           lk_arguments *arguments) {
-    *arguments = (lk_arguments){0};
-    lk_list_flags(operation, &arguments->flags);
-    const lk_exit result = lk_sort_words(argc, argv, arguments);
-    return result || arguments->wants_help ? result : check_complete(operation, arguments);
 }

@@ -5,8 +5,9 @@
 
 #include "core/util.h"
 
-static lumik_status run_convert(lumik_context *context, int variant, const lk_value *values) {
-    (void)variant;
+static lumik_status run_convert(lumik_context *context, const lk_operation *operation,
+                                const lk_value *values) {
+    (void)operation;
     return lumik_copy(context, values[0].view, values[1].view);
 }
 

@@ -25,16 +25,19 @@ static void add_parameter(lk_flags *flags, const lk_parameter *parameter) {
             ->choices = lk_type_names;
         break;
     case LK_FOOTPRINT:
-        add(flags, parameter, "disk", LK_FORM_DISK, "R", "a disk of radius R, such as 7 or 1.5");
-        add(flags, parameter, "box", LK_FORM_BOX, "W[xH]",
-            "a square, or a rectangle W wide and H high");
+        add(flags, parameter, "disk", LK_FORM_DISK, "R",
+            "a disk of radius R, such as 7 or 1.5; or an ellipse with the radii X,Y");
+        add(flags, parameter, "ball", LK_FORM_BALL, "R",
+            "a ball of radius R; or an ellipsoid with the radii X,Y,Z");
+        add(flags, parameter, "box", LK_FORM_BOX, "W[xH[xD]]",
+            "a square, or a box W wide, H high and D deep");
         add(flags, parameter, name, LK_FORM_ARRAY, "MATRIX", help);
         break;
     case LK_WEIGHTS:
         add(flags, parameter, name, LK_FORM_ARRAY, "MATRIX", help);
         break;
     case LK_PER_AXIS:
-        add(flags, parameter, name, LK_FORM_PER_AXIS, "X[,Y]", help);
+        add(flags, parameter, name, LK_FORM_PER_AXIS, "X[,Y[,Z]]", help);
         break;
     case LK_REAL:
         add(flags, parameter, name, LK_FORM_REAL, "NUMBER", help);
@@ -59,6 +62,13 @@ void lk_list_flags(const lk_operation *operation, lk_flags *flags) {
     flags->count = 0;
     for (int i = 0; i < operation->parameter_count; i++)
         add_parameter(flags, &operation->parameters[i]);
+    if (operation->plan) {
+        add(flags, NULL, "then", LK_FORM_THEN, "FILTER",
+            "goes on with another filter, whose flags follow");
+        add(flags, NULL, "gpu-memory", LK_FORM_GPU_MEMORY, "MIB",
+            "works in tiles that fit in so many MiB of the GPU (default all that is free)");
+        add(flags, NULL, "explain", LK_FORM_EXPLAIN, NULL, "says which device works, and why");
+    }
     lk_add_common_flags(flags, operation != &lk_convert);
 }
 

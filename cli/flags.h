@@ -4,8 +4,8 @@
 
 #include "commands.h"
 
-/* A parameter gives at most three, and three more are common to all. */
-#define LK_MAX_FLAGS (3 * LK_MAX_PARAMETERS + 3)
+/* A parameter gives at most three on average, and six more may be common to all. */
+#define LK_MAX_FLAGS (3 * LK_MAX_PARAMETERS + 6)
 
 #define LK_MAX_REPEATS 16
 
@@ -14,11 +14,15 @@ typedef enum lk_form {
     LK_FORM_OUTPUT,
     LK_FORM_TYPE,
     LK_FORM_DISK,
+    LK_FORM_BALL,
     LK_FORM_BOX,
     LK_FORM_ARRAY,
     LK_FORM_PER_AXIS,
     LK_FORM_REAL,
     LK_FORM_CHOICE,
+    LK_FORM_THEN,
+    LK_FORM_GPU_MEMORY,
+    LK_FORM_EXPLAIN,
     LK_FORM_DEVICE,
     LK_FORM_THREADS,
     LK_FORM_HELP,

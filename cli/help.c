@@ -91,7 +91,9 @@ void lk_print_help(const lk_operation *operation) {
     lk_list_flags(operation, &flags);
     print_usage(operation, &flags);
     printf("\n%s\n\n", operation->summary);
-    print_entry(stdout, "INPUT", "a TIFF, PNG, JPEG or NPY file, taken plane by plane");
+    print_entry(stdout, "INPUT",
+                "a TIFF, PNG, JPEG or NPY file, taken plane by plane; or volume by volume, where a "
+                "filter has three axes");
     bool takes_matrix = false;
     for (int i = 0; i < flags.count; i++) {
         print_flag(&flags.list[i]);

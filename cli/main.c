@@ -48,24 +48,18 @@ static lk_exit list_devices(lumik_context *context) {
 
 static lk_exit run_operation(lumik_context *context, const lk_operation *operation, int argc,
                              char **argv) {
-    lk_arguments arguments;
-    lk_exit result = lk_parse_arguments(operation, argc, argv, &arguments);
-    if (result)
-        return result;
-    if (arguments.wants_help) {
-        lk_print_help(operation);
-        return LK_EXIT_OK;
-    }
-    lk_job job;
-    result = lk_job_prepare(&job, context, operation, &arguments);
-    if (!result) {
+    lk_recipe recipe;
+    lk_exit result = lk_recipe_read(&recipe, context, operation, argc, argv);
+    if (recipe.wants_help_on) {
+        lk_print_help(recipe.wants_help_on);
+    } else if (!result) {
         lk_catch_interrupts(context);
-        result = lk_stream_job(&job, context);
+        result = lk_stream_recipe(&recipe, context);
         lk_catch_interrupts(NULL);
     }
     if (result)
-        lk_report_interrupt(job.output);
-    lk_job_free(&job);
+        lk_report_interrupt(recipe.output);
+    lk_recipe_free(&recipe);
     return result;
 }
 

@@ -1,100 +1,170 @@
 #include "stream.h"
 
+#include <pthread.h>
+#include <string.h>
+
+#include "core/context.h"
 #include "core/util.h"
 #include "io/formats.h"
 #include "progress.h"
+#include "values.h"
 
 /* Enough that a call on tiny planes repays threads, and little enough to stay in cache. */
-#define BATCH_BYTES (4 << 20)
+#define CPU_BATCH_BYTES (4 << 20)
 
+/* Enough that transfers and kernels overlap. */
+#define GPU_BATCH_BYTES (32 << 20)
+
+/* While one batch is filtered, the next is read and the one before is written. */
 typedef struct stream {
-    const lk_job *job;
+    const lk_recipe *recipe;
     lumik_context *context;
     lk_reader reader;
     lk_writer writer;
-    lumik_view input, output; /* room for a batch, as (planes, y, x, channels) */
+    int64_t batch, filtered; /* planes */
+    lumik_device explained;
+    /* For even and odd batches, as (planes, channels, y, x, samples). Those channels are the ones
+     * that lie between a volume's planes. */
+    lumik_view inputs[2], outputs[2];
 } stream;
+
+static int64_t batch_at(const stream *flow, int64_t first) {
+    return lk_min(flow->batch, flow->reader.layout.planes - first);
+}
 
 static int on_progress(void *user, double batch_done) {
     const stream *flow = user;
-    const double written = (double)flow->writer.planes_done;
-    const double in_batch = (double)flow->reader.planes_done - written;
-    lk_progress_show((written + batch_done * in_batch) / (double)flow->reader.layout.planes);
+    lk_progress_show(
+        ((double)flow->filtered + batch_done * (double)batch_at(flow, flow->filtered)) /
+        (double)flow->reader.layout.planes);
     return 0;
 }
 
-static lumik_status allocate_batch(lumik_context *context, const lk_layout *layout, int64_t planes,
-                                   lumik_view *batch) {
-    const lumik_view like = {
-        .type = layout->type,
-        .rank = 4,
-        .shape = {planes, layout->height, layout->width, layout->channels},
-    };
-    return lumik_allocate(context, &like, LUMIK_MEMORY_HOST, batch);
+static void *plane_in(const stream *flow, const lumik_view batches[2], int64_t plane) {
+    const lumik_view *batch = &batches[plane / flow->batch & 1];
+    return (char *)batch->data + plane % flow->batch * batch->strides[1];
 }
 
-/* The first planes of a batch as (channels, planes, y, x), so that channels never mix. */
-static lumik_view channels_first(const lumik_view *batch, int64_t planes) {
+/* These two return the file that failed, or NULL. */
+static void *read_batch(void *user) {
+    stream *flow = user;
+    lk_reader *reader = &flow->reader;
+    for (int64_t count = batch_at(flow, reader->planes_done); count > 0; count--)
+        if (!lk_read_plane(reader, plane_in(flow, flow->inputs, reader->planes_done)))
+            return &reader->file;
+    return NULL;
+}
+
+static void *write_batch(void *user) {
+    stream *flow = user;
+    lk_writer *writer = &flow->writer;
+    for (int64_t count = batch_at(flow, writer->planes_done); count > 0; count--)
+        if (!lk_write_plane(writer, plane_in(flow, flow->outputs, writer->planes_done)))
+            return &writer->file;
+    return NULL;
+}
+
+/* The current batch as (samples, channels, planes, y, x), so that channels never mix. */
+static lumik_view channels_first(const stream *flow, const lumik_view batches[2]) {
+    const lumik_view *batch = &batches[flow->filtered / flow->batch & 1];
+    const int64_t *shape = batch->shape, *strides = batch->strides;
     return (lumik_view){
         .data = batch->data,
         .type = batch->type,
-        .rank = 4,
-        .shape = {batch->shape[3], planes, batch->shape[1], batch->shape[2]},
-        .strides = {batch->strides[3], batch->strides[0], batch->strides[1], batch->strides[2]},
+        .rank = 5,
+        .shape = {shape[4], shape[1], batch_at(flow, flow->filtered) / shape[1], shape[2],
+                  shape[3]},
+        .strides = {strides[4], strides[1], strides[0], strides[2], strides[3]},
     };
 }
 
-static void *plane_of(const lumik_view *batch, int64_t plane) {
-    return (char *)batch->data + plane * batch->strides[0];
+static lk_exit filter_batch(stream *flow) {
+    lumik_context *context = flow->context;
+    const lumik_view image = channels_first(flow, flow->inputs);
+    const lumik_view out = channels_first(flow, flow->outputs);
+    context->choice.calls_to_come =
+        lk_divide_up(flow->reader.layout.planes - flow->filtered, flow->batch);
+    LK_TRY_EXIT(lk_report_status(context, lk_recipe_call(flow->recipe, context, &image, &out)));
+    const lumik_device device = lumik_context_last_device(context);
+    if (flow->recipe->explains && device != flow->explained)
+        lk_say("%s from plane %lld on: %s", lk_device_names[device - LUMIK_DEVICE_CPU],
+               (long long)flow->filtered + 1, lumik_context_device_reason(context));
+    flow->explained = device;
+    return LK_EXIT_OK;
 }
 
-static lk_exit process_batch(stream *flow, int64_t planes) {
-    for (int64_t plane = 0; plane < planes; plane++)
-        if (!lk_read_plane(&flow->reader, plane_of(&flow->input, plane)))
-            return lk_report_file(&flow->reader.file);
-    lk_report_notice(&flow->reader.file);
+static lk_exit filter_between_files(stream *flow) {
+    void *(*const tasks[])(void *) = {read_batch, write_batch};
+    const bool needed[] = {flow->reader.planes_done < flow->reader.layout.planes,
+                           flow->filtered > 0};
+    pthread_t threads[LK_COUNT(tasks)];
+    bool started[LK_COUNT(tasks)];
+    lk_exit result = LK_EXIT_OK;
+    for (int i = 0; i < LK_COUNT(tasks); i++) {
+        const int error =
+            needed[i] && !result ? pthread_create(&threads[i], NULL, tasks[i], flow) : 0;
+        if (error)
+            result = LK_FAILURE("cannot start a thread: %s", strerror(error));
+        started[i] = needed[i] && !result;
+    }
+    if (!result)
+        result = filter_batch(flow);
+    for (int i = 0; i < LK_COUNT(tasks); i++) {
+        void *failed = NULL;
+        if (started[i])
+            pthread_join(threads[i], &failed);
+        if (failed && !result)
+            result = lk_report_file(failed);
+    }
+    return result;
+}
 
-    const lumik_view image = channels_first(&flow->input, planes);
-    const lumik_view out = channels_first(&flow->output, planes);
-    const lumik_status status = lk_job_call(flow->job, flow->context, &image, &out);
-    if (status)
-        return lk_report_status(flow->context, status);
-
-    for (int64_t plane = 0; plane < planes; plane++)
-        if (!lk_write_plane(&flow->writer, plane_of(&flow->output, plane)))
-            return lk_report_file(&flow->writer.file);
-    on_progress(flow, 0);
+static lk_exit allocate_batches(stream *flow) {
+    const lk_layout *from = &flow->reader.layout, *to = &flow->writer.layout;
+    const int64_t bytes =
+        flow->recipe->device == LUMIK_DEVICE_CPU ? CPU_BATCH_BYTES : GPU_BATCH_BYTES;
+    int64_t channels = 1;
+    int64_t planes =
+        lk_clamp(bytes / lk_max(lk_plane_bytes(from), lk_plane_bytes(to)), 1, from->planes);
+    if (flow->recipe->has_volumes && !lk_find_volumes(from, &flow->reader.file, &planes, &channels))
+        return lk_report_file(&flow->reader.file);
+    flow->batch = planes * channels;
+    lumik_view like = {.rank = 5,
+                       .shape = {planes, channels, from->height, from->width, from->channels}};
+    for (int i = 0; i < (flow->batch < from->planes ? 4 : 2); i++) {
+        like.type = i % 2 ? to->type : from->type;
+        lumik_view *batch = (i % 2 ? flow->outputs : flow->inputs) + i / 2;
+        LK_TRY_EXIT(lk_report_status(
+            flow->context, lumik_allocate(flow->context, &like, LUMIK_MEMORY_HOST, batch)));
+    }
     return LK_EXIT_OK;
 }
 
 static lk_exit process_files(stream *flow) {
-    const lk_job *job = flow->job;
-    if (!lk_reader_open(&flow->reader, job->input))
+    const lk_recipe *recipe = flow->recipe;
+    if (!lk_reader_open(&flow->reader, recipe->input))
         return lk_report_file(&flow->reader.file);
-    const lk_layout *from = &flow->reader.layout;
-    lk_layout to = *from;
-    if (job->output_type)
-        to.type = job->output_type;
-    if (!lk_writer_open(&flow->writer, job->output, &to))
+    lk_layout to = flow->reader.layout;
+    if (recipe->output_type)
+        to.type = recipe->output_type;
+    if (!lk_writer_open(&flow->writer, recipe->output, &to))
         return lk_report_file(&flow->writer.file);
+    LK_TRY_EXIT(allocate_batches(flow));
 
-    const int64_t plane_bytes = lk_max(lk_plane_bytes(from), lk_plane_bytes(&to));
-    const int64_t batch = lk_clamp(BATCH_BYTES / plane_bytes, 1, from->planes);
-    lumik_status status = allocate_batch(flow->context, from, batch, &flow->input);
-    if (!status)
-        status = allocate_batch(flow->context, &to, batch, &flow->output);
-
-    lk_exit result = lk_report_status(flow->context, status);
-    for (int64_t first = 0; !result && first < from->planes; first += batch)
-        result = process_batch(flow, lk_min(batch, from->planes - first));
-    if (!result && !lk_writer_commit(&flow->writer))
+    if (read_batch(flow))
+        return lk_report_file(&flow->reader.file);
+    for (; flow->filtered < to.planes; flow->filtered += flow->batch) {
+        lk_report_notice(&flow->reader.file);
+        LK_TRY_EXIT(filter_between_files(flow));
+    }
+    if (write_batch(flow) || !lk_writer_commit(&flow->writer))
         return lk_report_file(&flow->writer.file);
-    return result;
+    return LK_EXIT_OK;
 }
 
-lk_exit lk_stream_job(const lk_job *job, lumik_context *context) {
-    LK_TRY_EXIT(lk_protect_input(job->input, job->output));
-    stream flow = {.job = job, .context = context};
+lk_exit lk_stream_recipe(const lk_recipe *recipe, lumik_context *context) {
+    LK_TRY_EXIT(lk_protect_input(recipe->input, recipe->output));
+    stream flow = {.recipe = recipe, .context = context};
     lk_progress_start();
     lumik_context_set_progress(context, on_progress, &flow);
     const lk_exit result = process_files(&flow);
@@ -102,7 +172,9 @@ lk_exit lk_stream_job(const lk_job *job, lumik_context *context) {
     lk_progress_erase();
     lk_writer_close(&flow.writer);
     lk_reader_close(&flow.reader);
-    lumik_free(&flow.input);
-    lumik_free(&flow.output);
+    for (int i = 0; i < 2; i++) {
+        lumik_free(&flow.inputs[i]);
+        lumik_free(&flow.outputs[i]);
+    }
     return result;
 }

@@ -2,8 +2,8 @@
 #ifndef LK_CLI_STREAM_H
 #define LK_CLI_STREAM_H
 
-#include "values.h"
+#include "recipe.h"
 
-lk_exit lk_stream_job(const lk_job *job, lumik_context *context);
+lk_exit lk_stream_recipe(const lk_recipe *recipe, lumik_context *context);
 
 #endif

@@ -28,24 +28,4 @@ lk_exit lk_set_threads(lumik_context *context, const lk_flag *flag);
 /* Refuses an output that is the input. */
 lk_exit lk_protect_input(const char *input, const char *output);
 
-/* An operation with all its values but the pixels. It points into itself, so it must not move. */
-typedef struct lk_job {
-    const lk_operation *operation;
-    const char *input, *output;
-    lumik_type output_type; /* 0 for the input's */
-    lumik_device device;
-    lk_value values[LK_MAX_PARAMETERS];
-    lumik_view arrays[LK_MAX_PARAMETERS]; /* what `values` point to */
-} lk_job;
-
-/* Finds every bad value without opening the input, and sets the context's device and threads.
- * Call lk_job_free() whether or not this succeeds. */
-lk_exit lk_job_prepare(lk_job *job, lumik_context *context, const lk_operation *operation,
-                       const lk_arguments *arguments);
-
-lumik_status lk_job_call(const lk_job *job, lumik_context *context, const lumik_view *image,
-                         const lumik_view *out);
-
-void lk_job_free(lk_job *job);
-
 #endif

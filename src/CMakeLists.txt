@@ -18,6 +18,7 @@ add_library(lumik_internal STATIC
   core/strided.c
   core/view.c
   core/waiting.c
+  ops/chain/chain.c
   ops/demodulate/averages.c
   ops/demodulate/demodulate.c
   ops/demodulate/demodulate_cpu.c
@@ -26,6 +27,8 @@ add_library(lumik_internal STATIC
   ops/demodulate/plan.c
   ops/demodulate/runs.c
   ops/demodulate/weights.c
+  ops/driver/batch.c
+  ops/driver/choice.c
   ops/driver/copy.c
   ops/driver/job.c
   ops/driver/tiles.c
@@ -56,6 +59,9 @@ add_library(lumik_internal STATIC
   ops/pixels/rows.c
   ops/queue/latencies.c
   ops/queue/queue.c
+  ops/rank/program.c
+  ops/rank/rank.c
+  ops/rank/rank_cpu.c
   ops/reconstruct/reconstruct.c
   ops/render/batches.c
   ops/render/render.c
@@ -69,6 +75,8 @@ add_library(lumik_internal STATIC
   ops/solver/volume.c
   ops/solver/volume_cpu.c
   ops/stencil/footprint.c
+  ops/stencil/layers.c
+  ops/stencil/load.c
   ops/stencil/stage.c
   ops/stencil/weighted_cpu.c
   ops/stencil/window.c)
@@ -120,13 +128,15 @@ set(keep_clamps "$<$<C_COMPILER_ID:GNU>:-fno-thread-jumps;-fno-tree-pre>")
 set_source_files_properties(ops/pixels/convert_tmpl.c PROPERTIES COMPILE_OPTIONS
                             "-funroll-loops;${keep_clamps}")
 set_source_files_properties(ops/render/sort_tmpl.c PROPERTIES COMPILE_OPTIONS "${keep_clamps}")
-if(LUMIK_SANITIZE) # instrumented and fully unrolled, it takes minutes to compile
-  set_source_files_properties(ops/eikonal/front_tmpl.c PROPERTIES COMPILE_OPTIONS -O1)
+if(LUMIK_SANITIZE) # instrumented and fully unrolled, they take minutes to compile
+  set_source_files_properties(ops/eikonal/front_tmpl.c ops/rank/rank_tmpl.c PROPERTIES
+                              COMPILE_OPTIONS -O1)
 endif()
 instantiate(ops/pixels/convert_tmpl.c 0)
 instantiate(ops/stencil/weighted_tmpl.c 32 64)
 instantiate(ops/filter/summed_area_tmpl.c 32 64)
 instantiate(ops/morphology/flat_tmpl.c 8 16 32 64)
+instantiate(ops/rank/rank_tmpl.c 8 16 32 64)
 instantiate(ops/render/draw_tmpl.c 0)
 instantiate(ops/render/sort_tmpl.c 0)
 instantiate(ops/demodulate/polar_tmpl.c 0)
@@ -151,6 +161,8 @@ if(LUMIK_HAVE_CUDA)
     ops/demodulate/demodulate.cu
     ops/demodulate/demodulate_cuda.c
     ops/driver/copy_cuda.c
+    ops/driver/pieces.c
+    ops/driver/pieces_cuda.c
     ops/eikonal/eikonal_cuda.c
     ops/eikonal/front.cu
     ops/eikonal/pixel.cu
@@ -163,6 +175,9 @@ if(LUMIK_HAVE_CUDA)
     ops/morphology/flat_cuda.c
     ops/morphology/morphology_cuda.c
     ops/pixels/pixels.cu
+    ops/rank/boxes.cu
+    ops/rank/programs.cu
+    ops/rank/rank_cuda.c
     ops/reconstruct/reconstruct.cu
     ops/reconstruct/reconstruct_cuda.c
     ops/render/draw.cu

@@ -1,7 +1,7 @@
 find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.SABIModule)
 
 python_add_library(_core MODULE USE_SABI 3.11 WITH_SOABI
-                   array.c call.c module.c parameters.c pinned.c queue.c session.c)
+                   array.c call.c module.c parameters.c pinned.c queue.c session.c steps.c)
 target_link_libraries(_core PRIVATE lumik_internal)
 
 # The version script keeps this copy of lumik and of the CUDA runtime from meeting any other in

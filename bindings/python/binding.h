@@ -27,6 +27,9 @@ bool session_init(void);
 session *session_enter(void);
 void session_leave(session *self);
 
+/* For every session, from its next call on. */
+bool session_limit_gpu_memory(const session *self, int64_t bytes);
+
 /* True for LUMIK_OK; otherwise raises the matching exception with the context's message. */
 bool session_check(const session *self, lumik_status status);
 

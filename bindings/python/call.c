@@ -16,10 +16,10 @@ static bool configure_context(const call *self, PyObject *device_name, PyObject 
 
     const session *owner = self->session;
     lumik_context *context = owner->context;
-    lumik_context_set_stream(context, self->stream);
+    lumik_context_set_stream(context, self->gpu.stream);
     /* A change of GPU frees the context's memory on it, so work on the CPU leaves it alone. */
-    if (self->on_gpu || device == LUMIK_DEVICE_CUDA || device == LUMIK_DEVICE_AUTO)
-        lumik_context_set_gpu(context, self->on_gpu ? self->on_gpu->gpu : 0);
+    if (self->gpu.first || device == LUMIK_DEVICE_CUDA || device == LUMIK_DEVICE_AUTO)
+        lumik_context_set_gpu(context, self->gpu.first ? self->gpu.first->gpu : 0);
     return session_check(owner, lumik_context_set_device(context, (lumik_device)device)) &&
            session_check(owner, lumik_context_set_threads(context, threads));
 }
@@ -82,14 +82,15 @@ PyObject *call_run(PyObject *module, PyObject *const *arguments, Py_ssize_t coun
     self.array_count = self.list_count = 0;
     self.waits = false;
     self.makes = NULL;
-    self.image = self.output = self.on_gpu = NULL;
-    self.stream = NULL;
+    self.image = self.output = self.gpu.first = NULL;
+    self.gpu.stream = self.steps = NULL;
 
     PyObject *result = marshal_and_run(&self, arguments);
 
     /* A producer's capsule destructor need not expect a pending exception. */
     PyObject *type, *error, *traceback;
     PyErr_Fetch(&type, &error, &traceback);
+    release_steps(&self);
     release_parameters(&self);
     PyErr_Restore(type, error, traceback);
     session_leave(self.session);

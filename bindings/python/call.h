@@ -21,14 +21,18 @@ typedef struct call {
     const array *image, *output;
 
     /* The first array on a GPU decides which GPU and stream do the work. */
-    const array *on_gpu;
-    const char *on_gpu_name;
-    void *stream;
+    struct {
+        const array *first;
+        const char *name;
+        void *stream;
+    } gpu;
 
     bool waits; /* for the work's end, as something comes from the host or goes to it */
 
     planes lists[LK_MAX_PARAMETERS];
     int list_count;
+
+    struct steps *steps; /* of a chain; allocated */
 
     const lk_object_type *makes;
     void *made;
@@ -41,6 +45,17 @@ typedef struct call {
         int64_t choices[LK_MAX_CHOICES + 1];
     } storage[LK_MAX_PARAMETERS];
 } call;
+
+typedef struct steps {
+    call calls[LUMIK_MAX_STEPS];
+    lk_link list[LUMIK_MAX_STEPS];
+    lk_links links;
+} steps;
+
+/* steps.c */
+
+bool take_steps(call *self, PyObject *object, lk_value *value);
+void release_steps(call *self);
 
 /* parameters.c */
 

@@ -1,23 +1,70 @@
 /* lumik._core, whose functions are documented in lumik/_core.pyi. */
 #include "binding.h"
 
+/* Of a footprint that the library has made with this status. Ends the session. */
+static PyObject *pixels_and_shape(session *owner, lumik_status status, lumik_view *footprint) {
+    PyObject *result = NULL;
+    if (session_check(owner, status)) {
+        PyObject *shape = PyTuple_New(footprint->rank);
+        for (int axis = 0; shape && axis < footprint->rank; axis++) {
+            PyObject *side = PyLong_FromLongLong(footprint->shape[axis]);
+            if (!side || PyTuple_SetItem(shape, axis, side) != 0)
+                Py_CLEAR(shape);
+        }
+        const int64_t size = footprint->shape[0] * footprint->strides[0];
+        if (shape)
+            result =
+                Py_BuildValue("NN", PyByteArray_FromStringAndSize(footprint->data, size), shape);
+        lumik_free(footprint);
+    }
+    session_leave(owner);
+    return result;
+}
+
 static PyObject *ball(PyObject *module, PyObject *arguments) {
     (void)module;
     double radius;
     int rank;
     session *owner = PyArg_ParseTuple(arguments, "di", &radius, &rank) ? session_enter() : NULL;
+    lumik_view made;
+    return owner ? pixels_and_shape(owner, lumik_ball(owner->context, radius, rank, &made), &made)
+                 : NULL;
+}
+
+static PyObject *ellipsoid(PyObject *module, PyObject *arguments) {
+    (void)module;
+    double r[LUMIK_MAX_RANK];
+    if (!PyArg_ParseTuple(arguments, "d|dddd:ellipsoid", r, r + 1, r + 2, r + 3, r + 4))
+        return NULL;
+    session *owner = session_enter();
+    const int64_t rank = PyTuple_Size(arguments);
+    lumik_view made;
+    return owner ? pixels_and_shape(owner, lumik_ellipsoid(owner->context, r, rank, &made), &made)
+                 : NULL;
+}
+
+static PyObject *describe_choice(PyObject *module, PyObject *unused) {
+    (void)module, (void)unused;
+    session *owner = session_enter();
     if (!owner)
         return NULL;
-    PyObject *result = NULL;
-    lumik_view footprint;
-    if (session_check(owner, lumik_ball(owner->context, radius, rank, &footprint))) {
-        const int64_t side = footprint.shape[0], size = side * footprint.strides[0];
-        result = Py_BuildValue("NL", PyByteArray_FromStringAndSize(footprint.data, size),
-                               (long long)side);
-        lumik_free(&footprint);
-    }
+    const lumik_device device = lumik_context_last_device(owner->context);
+    PyObject *result =
+        Py_BuildValue("zs", device ? lk_device_names[device - LUMIK_DEVICE_CPU] : NULL,
+                      lumik_context_device_reason(owner->context));
     session_leave(owner);
     return result;
+}
+
+static PyObject *limit_gpu_memory(PyObject *module, PyObject *size) {
+    (void)module;
+    const long long bytes = PyLong_AsLongLong(size);
+    session *owner = PyErr_Occurred() ? NULL : session_enter();
+    if (!owner)
+        return NULL;
+    const bool accepted = session_limit_gpu_memory(owner, bytes);
+    session_leave(owner);
+    return accepted ? Py_NewRef(Py_None) : NULL;
 }
 
 static PyObject *describe_cpu(PyObject *module, PyObject *unused) {
@@ -58,6 +105,9 @@ static PyObject *describe_gpus(PyObject *module, PyObject *unused) {
 static PyMethodDef functions[] = {
     {"run", (PyCFunction)(void (*)(void))call_run, METH_FASTCALL, NULL},
     {"ball", ball, METH_VARARGS, NULL},
+    {"ellipsoid", ellipsoid, METH_VARARGS, NULL},
+    {"describe_choice", describe_choice, METH_NOARGS, NULL},
+    {"limit_gpu_memory", limit_gpu_memory, METH_O, NULL},
     {"describe_cpu", describe_cpu, METH_NOARGS, NULL},
     {"describe_gpus", describe_gpus, METH_NOARGS, NULL},
     {"allocate_pinned", pinned_allocate, METH_O, NULL},

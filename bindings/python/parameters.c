@@ -76,26 +76,26 @@ static bool take_choices(const call *self, PyObject *object, const lk_parameter 
 
 /* Nothing is synchronised, so all the arrays on a GPU must be in the care of one stream. */
 static bool join_gpu(call *self, const array *next, const char *name) {
-    const array *first = self->on_gpu;
+    const array *first = self->gpu.first;
     if (!first) {
-        self->on_gpu = next;
-        self->on_gpu_name = name;
-        return array_stream(next, &self->stream);
+        self->gpu.first = next;
+        self->gpu.name = name;
+        return array_stream(next, &self->gpu.stream);
     }
     if (next->gpu != first->gpu) {
         PyErr_Format(PyExc_ValueError, "%s is on GPU %d but %s is on GPU %d", name, next->gpu,
-                     self->on_gpu_name, first->gpu);
+                     self->gpu.name, first->gpu);
         return false;
     }
-    void *stream = self->stream;
+    void *stream = self->gpu.stream;
     if (next->library != first->library && !array_stream(next, &stream))
         return false;
-    if (stream != self->stream)
+    if (stream != self->gpu.stream)
         PyErr_Format(PyExc_ValueError,
                      "%s and %s come from libraries whose current streams differ; make one stream "
                      "current in both",
-                     self->on_gpu_name, name);
-    return stream == self->stream;
+                     self->gpu.name, name);
+    return stream == self->gpu.stream;
 }
 
 static array *add_array(call *self) {
@@ -274,6 +274,8 @@ bool take_parameter(call *self, int index, PyObject *object) {
                            value);
     case LK_OUTPUT_PLANES:
         return take_planes(self, object, parameter, ARRAY_OUTPUT, value);
+    case LK_LINKS:
+        return take_steps(self, object, value);
     case LK_BYTES:
         self->storage[index].bytes = (lk_bytes){PyBytes_AsString(object), PyBytes_Size(object)};
         value->bytes = &self->storage[index].bytes;

@@ -9,6 +9,7 @@
 #define SIGNAL_CHECKS_PER_SECOND 10
 
 static PyObject *thread_key;
+static int64_t gpu_memory;
 
 bool session_init(void) {
     thread_key = PyUnicode_InternFromString("lumik.session");
@@ -90,12 +91,20 @@ session *session_enter(void) {
     lumik_context_set_device(self->context, LUMIK_DEVICE_DEFAULT);
     lumik_context_set_threads(self->context, 0);
     lumik_context_set_stream(self->context, NULL);
+    lumik_context_set_gpu_memory(self->context, gpu_memory);
     self->busy = true;
     return self;
 }
 
 void session_leave(session *self) {
     self->busy = false;
+}
+
+bool session_limit_gpu_memory(const session *self, int64_t bytes) {
+    if (!session_check(self, lumik_context_set_gpu_memory(self->context, bytes)))
+        return false;
+    gpu_memory = bytes;
+    return true;
 }
 
 static PyObject *exception_for(lumik_status status) {

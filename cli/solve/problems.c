@@ -42,19 +42,6 @@ static lk_exit check_names(const lk_operation *command, const lk_problem_files *
     return LK_EXIT_OK;
 }
 
-static lk_exit find_volumes(run *job) {
-    const lk_layout *layout = &job->readers[0].layout;
-    const lk_metadata *axes = &layout->metadata;
-    job->depth = axes->rank > 2 ? axes->shape[axes->rank - 3] : layout->planes;
-    if ((double)axes->channels * (double)axes->slices * (double)axes->frames ==
-        (double)layout->planes)
-        job->depth = axes->slices, job->channels = axes->channels;
-    if (job->depth == 1 && layout->planes > 1)
-        return LK_FAILURE("%s: its planes are channels or time points, so it holds no volume",
-                          job->files->inputs[0]);
-    return LK_EXIT_OK;
-}
-
 static lk_exit make_group(const run *job, const lk_layout *layout, group *made) {
     made->is_shared = layout->planes != job->readers[0].layout.planes;
     const lumik_view like = {
@@ -71,8 +58,9 @@ static lk_exit open_input(run *job, int index) {
     lk_reader *reader = &job->readers[index];
     if (!lk_reader_open(reader, job->files->inputs[index]))
         return lk_report_file(&reader->file);
-    if (!index && job->files->volumes)
-        LK_TRY_EXIT(find_volumes(job));
+    if (!index && job->files->volumes &&
+        !lk_find_volumes(&reader->layout, &reader->file, &job->depth, &job->channels))
+        return lk_report_file(&reader->file);
     const lk_layout *own = &reader->layout, *image = &job->readers[0].layout;
     if (own->width != image->width || own->height != image->height ||
         (own->planes != image->planes && own->planes != job->depth) ||

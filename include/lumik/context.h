@@ -33,6 +33,10 @@ LUMIK_API lumik_status lumik_context_set_device(lumik_context *context, lumik_de
 /* Where the latest operation ran: CPU or CUDA, or DEFAULT before the first. */
 LUMIK_API lumik_device lumik_context_last_device(const lumik_context *context);
 
+/* Why it ran there, in words; for AUTO, with the times that were expected. Valid until the next
+ * call with this context. */
+LUMIK_API const char *lumik_context_device_reason(lumik_context *context);
+
 /* At most this many threads; small jobs take fewer. 0, the default, follows OMP_NUM_THREADS or
  * else the number of cores. Results are the same bytes for any count. */
 LUMIK_API lumik_status lumik_context_set_threads(lumik_context *context, int64_t threads);
@@ -43,6 +47,11 @@ LUMIK_API const char *lumik_context_isa(const lumik_context *context);
 
 /* Chooses the GPU by its CUDA index; 0 by default. Checked when the GPU is first needed. */
 LUMIK_API lumik_status lumik_context_set_gpu(lumik_context *context, int64_t index);
+
+/* The most bytes of scratch that the context holds on the GPU; 0, the default, for all there are.
+ * Filters and chains then work in tiles that fit, with the same result, as they do when the GPU is
+ * full. Other operations fail with LUMIK_ERROR_MEMORY if they need more. */
+LUMIK_API lumik_status lumik_context_set_gpu_memory(lumik_context *context, int64_t bytes);
 
 /* Queues GPU work on this cudaStream_t; NULL, the default, is CUDA's legacy default stream.
  * A call whose images are all on the GPU returns once its work is queued; lumik_render() first

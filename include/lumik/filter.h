@@ -1,6 +1,6 @@
 /* Linear filters.
  *
- * The rank of the kernel, footprint or sigma, 1 or 2, says how many trailing axes of the image are
+ * The rank of the kernel, footprint or sigma, 1 to 3, says how many trailing axes of the image are
  * filtered; the axes before them are a batch. A kernel or footprint may have any type and lie in
  * any memory. Its centre is at index length / 2 on each axis.
  *
@@ -27,7 +27,7 @@ typedef struct lumik_filter_options {
 } lumik_filter_options;
 
 /* out[p] = sum of kernel[q] * image[p + q - centre]. Weights must be finite. A kernel that is a
- * column times a row is noticed, and costs their lengths instead of its area. */
+ * product of one line an axis is noticed, and costs their lengths instead of its size. */
 LUMIK_API lumik_status lumik_correlate(lumik_context *context, const lumik_view *image,
                                        const lumik_view *kernel, const lumik_view *out,
                                        const lumik_filter_options *options);
@@ -38,7 +38,7 @@ LUMIK_API lumik_status lumik_convolve(lumik_context *context, const lumik_view *
                                       const lumik_filter_options *options);
 
 /* A sampled Gaussian that reaches (int)(4 sigma + 0.5) pixels and sums to 1. `sigma` holds a value
- * in pixels for each of the last `axes` axes, y before x; 0 leaves an axis as it is. */
+ * in pixels for each of the last `axes` axes, slowest first; 0 leaves an axis as it is. */
 LUMIK_API lumik_status lumik_gaussian(lumik_context *context, const lumik_view *image,
                                       const double *sigma, int64_t axes, const lumik_view *out,
                                       const lumik_filter_options *options);

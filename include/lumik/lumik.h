@@ -15,6 +15,7 @@
 #ifndef LUMIK_H
 #define LUMIK_H
 
+#include "chain.h"
 #include "context.h"
 #include "demodulate.h"
 #include "eikonal.h"
@@ -24,6 +25,7 @@
 #include "memory.h"
 #include "morphology.h"
 #include "queue.h"
+#include "rank.h"
 #include "reconstruct.h"
 #include "render.h"
 #include "view.h"

@@ -62,4 +62,9 @@ LUMIK_API lumik_status lumik_morphological_gradient(lumik_context *context, cons
 LUMIK_API lumik_status lumik_ball(lumik_context *context, double radius, int64_t rank,
                                   lumik_view *footprint);
 
+/* The same with a radius for each axis, slowest first: 1 where the sum of (d / radius)^2 is at most
+ * 1. For pixels that are not cubes, divide the one radius by each axis's spacing. */
+LUMIK_API lumik_status lumik_ellipsoid(lumik_context *context, const double *radii, int64_t rank,
+                                       lumik_view *footprint);
+
 #endif

@@ -50,7 +50,7 @@ lumik_status lk_begin(lumik_context *context) {
     if (!context)
         return LUMIK_ERROR_ARGUMENT;
     context->error[0] = '\0';
-    context->scratch.taken = context->gpu_scratch.taken = 0;
+    context->scratch.taken = context->gpu_scratch.taken = context->gpu_scratch.reached = 0;
     return LUMIK_OK;
 }
 
@@ -92,6 +92,14 @@ lumik_status lumik_context_set_gpu(lumik_context *context, int64_t index) {
     if (index != context->gpu)
         lk_cuda_release(context);
     context->gpu = (int)index;
+    return LUMIK_OK;
+}
+
+lumik_status lumik_context_set_gpu_memory(lumik_context *context, int64_t bytes) {
+    LK_TRY(check_setting(context, "gpu memory", bytes, INT64_MAX));
+    if (bytes && bytes != context->gpu_memory)
+        lk_cuda_free_scratch(context, 0);
+    context->gpu_memory = bytes;
     return LUMIK_OK;
 }
 

@@ -10,14 +10,35 @@
 #include "core/isa.h"
 #include "core/scratch.h"
 
+/* Why the latest operation ran where it did. The last two come with times. */
+typedef enum lk_reason {
+    LK_NO_WORK_YET,
+    LK_DATA_IS_THERE,
+    LK_ASKED_FOR,
+    LK_TOO_LARGE_FOR_GPU,
+    LK_NO_GPU,
+    LK_BY_TIMES,
+    LK_NOT_WORTH_STARTING,
+} lk_reason;
+
+typedef struct lk_choice {
+    lk_reason reason;
+    double on_cpu, on_gpu; /* the nanoseconds expected */
+    double lost;           /* by all calls, as CUDA had not started */
+    int64_t calls_to_come; /* like the next one, if a front end knows; else 0 */
+    char text[128];
+} lk_choice;
+
 struct lumik_context {
     lumik_device device, last_device;
+    lk_choice choice;
     int threads; /* 0 leaves it to OpenMP */
     lk_isa isa;
     lk_core core;
     char unknown_isa[32]; /* a LUMIK_ISA that names nothing; every operation complains of it */
 
     int gpu;
+    int64_t gpu_memory; /* 0 for no limit */
     void *stream;
     struct lk_cuda *cuda; /* NULL until the GPU is first needed */
 

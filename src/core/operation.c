@@ -106,9 +106,9 @@ static lumik_status check_texts(lumik_context *context, const lk_parameter *para
 
 static lumik_status check_spatial_axes(lumik_context *context, const char *name, int64_t axes,
                                        const lumik_view *image) {
-    if (axes < 1 || axes > 2)
+    if (axes < 1 || axes > 3)
         return LK_FAIL(context, LUMIK_ERROR_ARGUMENT,
-                       "%s has %" PRId64 " axes, but must have 1 or 2", name, axes);
+                       "%s has %" PRId64 " axes, but must have 1 to 3", name, axes);
     if (axes > image->rank)
         return LK_FAIL(context, LUMIK_ERROR_ARGUMENT,
                        "%s has %" PRId64 " axes, but the image has only %" PRId64, name, axes,
@@ -204,7 +204,7 @@ void lk_return_results(void *callers, const void *results) {
 static lumik_status check_value(lumik_context *context, const lk_parameter *parameter,
                                 lk_value value, const char *image_name, const lumik_view *image) {
     const char *name = parameter->name;
-    if (!value.view && parameter->required)
+    if (!value.view && parameter->required && parameter->kind != LK_REAL)
         return LK_FAIL(context, LUMIK_ERROR_ARGUMENT, "%s is required", name);
     if (!value.view)
         return LUMIK_OK;
@@ -228,6 +228,7 @@ static lumik_status check_value(lumik_context *context, const lk_parameter *para
     case LK_TEXTS:
         return check_texts(context, parameter, value.texts);
     case LK_BYTES:
+    case LK_LINKS:
     case LK_TEXT:
     case LK_PREPARED:
     case LK_NEW_PREPARED:
@@ -276,26 +277,42 @@ lumik_status lk_call(lumik_context *context, const lk_operation *operation,
         if (operation->parameters[i].kind == LK_CANVAS)
             image = values[i].view;
     }
-    return operation->run(context, operation->variant, values);
+    return operation->run(context, operation, values);
 }
 
-/* Fields that an older caller lacks stay zero. Those of a newer caller must be zero. */
+lumik_status lk_check_settings(lumik_context *context, const lk_operation *operation,
+                               const lk_value *values) {
+    const lk_parameter *parameters = operation->parameters;
+    for (int i = 1; i < operation->parameter_count; i++)
+        if (parameters[i].kind != LK_OUTPUT)
+            LK_TRY(check_value(context, &parameters[i], values[i], parameters->name, values->view));
+    return LUMIK_OK;
+}
+
+lumik_status lk_read_struct(lumik_context *context, const char *name, const void *given, void *copy,
+                            int64_t size) {
+    LK_TRY(check_struct(context, name, given));
+    const int64_t known = lk_min(struct_size(given), size);
+    memset(copy, 0, (size_t)size);
+    memcpy(copy, given, (size_t)known);
+    for (int64_t byte = known; byte < struct_size(given); byte++)
+        if (((const char *)given)[byte])
+            return LK_FAIL(context, LUMIK_ERROR_ARGUMENT,
+                           "%s of size %" PRId64 " set a field that lumik %s does not have", name,
+                           struct_size(given), LUMIK_VERSION);
+    return LUMIK_OK;
+}
+
 lumik_status lk_read_options(lumik_context *context, const lk_operation *operation,
                              const void *given, lk_value *values) {
     LK_TRY(lk_begin(context));
-    const char *options = given;
-    if (!options)
+    if (!given)
         return LUMIK_OK;
     const int count = operation->option_count;
-    LK_TRY(check_struct(context, "options", options));
-    const int64_t size = struct_size(options);
-    const int64_t known = lk_min(size, 8 + 8 * (int64_t)count);
-    memcpy(values + operation->parameter_count - count, options + 8, (size_t)known - 8);
-    for (int64_t byte = known; byte < size; byte++)
-        if (options[byte])
-            return LK_FAIL(context, LUMIK_ERROR_ARGUMENT,
-                           "options of size %" PRId64 " set a field that lumik %s does not have",
-                           size, LUMIK_VERSION);
+    lk_value fields[1 + LK_MAX_PARAMETERS];
+    LK_TRY(lk_read_struct(context, "options", given, fields, 8 + 8 * (int64_t)count));
+    memcpy(values + operation->parameter_count - count, fields + 1,
+           (size_t)count * sizeof(*values));
     return LUMIK_OK;
 }
 

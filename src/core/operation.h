@@ -34,7 +34,7 @@ typedef enum lk_kind {
     LK_OUTPUT_PLANES, /* views: the same, to write */
     LK_MAP,           /* view: a value for each pixel. Front ends make one of a lone number. */
     LK_LIKE,          /* view: only its type, shape and memory count */
-    LK_REAL,          /* real */
+    LK_REAL,          /* real: where it is required, 0 counts as given */
     LK_POSITIVE,      /* real: above 0. Front ends pass a 0 that was given as -0, to be refused. */
     LK_CHOICE,        /* integer: 1 + an index into `choices` */
     LK_CHOICES,       /* integers: different choices, then 0 */
@@ -47,6 +47,7 @@ typedef enum lk_kind {
     LK_TEXTS,         /* texts: at most `highest`, then NULL */
     LK_PREPARED,      /* prepared: an object that another operation made */
     LK_NEW_PREPARED,  /* made: where to leave such an object */
+    LK_LINKS,         /* links: the steps of a chain */
 } lk_kind;
 
 typedef struct lk_views {
@@ -70,6 +71,7 @@ typedef union lk_value {
     const lumik_view *view;
     const lk_views *views;
     const lk_bytes *bytes;
+    const struct lk_links *links;
     const char *text;
     const char *const *texts;
     const double *reals;
@@ -91,6 +93,8 @@ typedef struct lk_parameter {
     const lk_object_type *object_type; /* of an LK_PREPARED or LK_NEW_PREPARED */
 } lk_parameter;
 
+struct lk_job;
+
 typedef struct lk_operation {
     const char *name;    /* as in C and Python; the command line writes - for _ */
     const char *summary; /* one line */
@@ -102,8 +106,25 @@ typedef struct lk_operation {
     /* Tells apart the operations that share one `run`. */
     int variant;
     /* Gets values that have passed the checks of their parameters. */
-    lumik_status (*run)(lumik_context *context, int variant, const lk_value *values);
+    lumik_status (*run)(lumik_context *context, const struct lk_operation *operation,
+                        const lk_value *values);
+    /* Only filters have it. It reads the types of the image and the output, but not their pixels.
+     */
+    lumik_status (*plan)(lumik_context *context, int variant, const lk_value *values,
+                         struct lk_job *job);
 } lk_operation;
+
+/* An operation that has a `plan`, with all its values but the image and the output. */
+typedef struct lk_link {
+    const lk_operation *operation;
+    int64_t type; /* as in lumik_step */
+    lk_value values[LK_MAX_PARAMETERS];
+} lk_link;
+
+typedef struct lk_links {
+    const lk_link *list;
+    int64_t count;
+} lk_links;
 
 /* Every operation, in the order that help lists them; ends with NULL. */
 extern const lk_operation *const lk_operations[];
@@ -117,6 +138,15 @@ extern const char *const lk_device_names[], *const lk_type_names[];
 
 /* Checks `values`, one for each parameter, and runs the operation. */
 lumik_status lk_call(lumik_context *context, const lk_operation *operation, const lk_value *values);
+
+/* The checks of lk_call(), but for those of the image and the output. */
+lumik_status lk_check_settings(lumik_context *context, const lk_operation *operation,
+                               const lk_value *values);
+
+/* Copies a caller's struct that starts with its size to one of `size` bytes. Fields that an older
+ * caller lacks become zero. Those of a newer caller must be zero. */
+lumik_status lk_read_struct(lumik_context *context, const char *name, const void *given, void *copy,
+                            int64_t size);
 
 /* Copies an options struct, which may be NULL, to its place in `values`, which start as zeros. */
 lumik_status lk_read_options(lumik_context *context, const lk_operation *operation,

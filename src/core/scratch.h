@@ -5,7 +5,7 @@
 
 #include <lumik/context.h>
 
-#define LK_POOL_BUFFERS 32
+#define LK_POOL_BUFFERS 256
 
 typedef struct lk_buffer {
     void *data;
@@ -14,7 +14,8 @@ typedef struct lk_buffer {
 
 typedef struct lk_pool {
     lk_buffer buffers[LK_POOL_BUFFERS];
-    int taken; /* set back to an earlier value to return what was taken since */
+    int taken;   /* set back to an earlier value to return what was taken since */
+    int reached; /* the most that this call has taken; kept for the GPU only */
 } lk_pool;
 
 /* The next buffer of the pool, as it was left; or NULL, with the context's error set. */

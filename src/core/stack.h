@@ -44,6 +44,16 @@ LK_INLINE lk_stack lk_transposed(lk_stack stack) {
     return turned;
 }
 
+/* With its planes as rows, so that a window's column runs along z. */
+LK_INLINE lk_stack lk_on_its_side(lk_stack stack) {
+    lk_stack turned = stack;
+    turned.planes = stack.height;
+    turned.height = stack.planes;
+    turned.plane_stride = stack.row_stride;
+    turned.row_stride = stack.plane_stride;
+    return turned;
+}
+
 LK_INLINE int64_t lk_side(const lk_stack *stack, int axis) {
     return axis == LK_Z ? stack->planes : axis == LK_Y ? stack->height : stack->width;
 }

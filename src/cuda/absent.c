@@ -18,6 +18,10 @@ void lk_cuda_free(lumik_memory memory, void *data) {
     (void)memory, (void)data;
 }
 
+void lk_cuda_free_scratch(lumik_context *context, int first) {
+    (void)context, (void)first;
+}
+
 lumik_status lk_cuda_allocate(lumik_context *context, lumik_memory memory, int64_t size,
                               void **data) {
     (void)memory, (void)size, (void)data;

@@ -46,6 +46,7 @@ static lumik_status set_up(lumik_context *context, lk_cuda *cuda) {
     for (int i = 0; i < LK_COUNT(cuda->bounces); i++)
         LK_CUDA_TRY(context,
                     cudaEventCreateWithFlags(&cuda->bounces[i].done, cudaEventDisableTiming));
+    LK_CUDA_TRY(context, cudaEventCreateWithFlags(&cuda->handover, cudaEventDisableTiming));
     return lk_cuda_check(context,
                          cudaEventCreateWithFlags(&cuda->scratch_free, cudaEventDisableTiming));
 }
@@ -94,6 +95,21 @@ lumik_status lk_cuda_leave(lumik_context *context, lumik_status status) {
     return status ? status : lk_cuda_check(context, error);
 }
 
+lumik_status lk_cuda_side_lane(lumik_context *context, lk_direction direction, lk_lane *lane) {
+    cudaStream_t *stream = &context->cuda->side_streams[direction];
+    if (!*stream)
+        LK_CUDA_TRY(context, cudaStreamCreateWithFlags(stream, cudaStreamNonBlocking));
+    *lane = (lk_lane){*stream, &context->cuda->bounces[2 + 2 * direction]};
+    return LUMIK_OK;
+}
+
+lumik_status lk_cuda_order(lumik_context *context, cudaStream_t earlier, cudaStream_t later) {
+    if (earlier == later)
+        return LUMIK_OK;
+    LK_CUDA_TRY(context, cudaEventRecord(context->cuda->handover, earlier));
+    return lk_cuda_check(context, cudaStreamWaitEvent(later, context->cuda->handover, 0));
+}
+
 static void destroy_event(cudaEvent_t event) {
     if (event)
         cudaEventDestroy(event);
@@ -103,9 +119,10 @@ void lk_cuda_release(lumik_context *context) {
     lk_cuda *cuda = context->cuda;
     if (!cuda)
         return;
-    for (int i = 0; i < LK_POOL_BUFFERS; i++)
-        lk_cuda_free(LUMIK_MEMORY_CUDA, context->gpu_scratch.buffers[i].data);
-    context->gpu_scratch = (lk_pool){0};
+    lk_cuda_free_scratch(context, 0);
+    for (int i = 0; i < LK_DIRECTIONS; i++)
+        if (cuda->side_streams[i])
+            cudaStreamDestroy(cuda->side_streams[i]);
     for (int i = 0; i < LK_COUNT(cuda->bounces); i++) {
         lk_cuda_free(LUMIK_MEMORY_PINNED, cuda->bounces[i].buffer.data);
         destroy_event(cuda->bounces[i].done);
@@ -113,6 +130,7 @@ void lk_cuda_release(lumik_context *context) {
     for (int i = 0; i < LK_KEPT_KERNELS; i++)
         lk_cuda_forget(&cuda->compiled[i]);
     destroy_event(cuda->scratch_free);
+    destroy_event(cuda->handover);
     free(cuda);
     context->cuda = NULL;
 }

@@ -22,6 +22,9 @@ void lk_cuda_release(lumik_context *context);
 
 void lk_cuda_free(lumik_memory memory, void *data);
 
+/* Frees the buffers of the GPU's pool from this one on. */
+void lk_cuda_free_scratch(lumik_context *context, int first);
+
 /* The functions below are for use between enter and leave. */
 
 /* CUDA or pinned memory. */

@@ -1,4 +1,6 @@
 /* GPU and pinned memory: the caller's, and scratch. */
+#include <inttypes.h>
+
 #include "core/view.h"
 #include "cuda/runtime.h"
 
@@ -61,10 +63,47 @@ lumik_memory lk_cuda_memory_of(const lumik_view *view) {
     return usable ? LUMIK_MEMORY_PINNED : LUMIK_MEMORY_HOST;
 }
 
+static void free_buffer(lk_buffer *buffer) {
+    lk_cuda_free(LUMIK_MEMORY_CUDA, buffer->data);
+    *buffer = (lk_buffer){0};
+}
+
+void lk_cuda_free_scratch(lumik_context *context, int first) {
+    for (int i = first; i < LK_POOL_BUFFERS; i++)
+        free_buffer(&context->gpu_scratch.buffers[i]);
+    context->gpu_scratch.taken = first;
+}
+
+static int64_t bytes_held(const lk_pool *pool) {
+    int64_t bytes = 0;
+    for (int i = 0; i < LK_POOL_BUFFERS; i++)
+        bytes += pool->buffers[i].size;
+    return bytes;
+}
+
+/* Whether a call fits must not depend on what earlier calls have left in the pool. */
+static lumik_status keep_to_limit(lumik_context *context, lk_buffer *buffer, int64_t size) {
+    lk_pool *pool = &context->gpu_scratch;
+    if (pool->taken > pool->reached && buffer->size != size)
+        free_buffer(buffer);
+    pool->reached = (int)lk_max(pool->reached, pool->taken);
+    const int64_t growth = lk_max(size - buffer->size, 0);
+    if (bytes_held(pool) + growth > context->gpu_memory)
+        lk_cuda_free_scratch(context, pool->taken);
+    if (bytes_held(pool) + growth > context->gpu_memory)
+        return LK_FAIL(context, LUMIK_ERROR_MEMORY,
+                       "gpu memory is limited to %" PRId64 " bytes, but the work needs %" PRId64
+                       " or more",
+                       context->gpu_memory, bytes_held(pool) + growth);
+    return LUMIK_OK;
+}
+
 lumik_status lk_cuda_scratch(lumik_context *context, int64_t size, void **data) {
     lk_buffer *buffer = lk_pool_take(context, &context->gpu_scratch);
     if (!buffer)
         return LUMIK_ERROR_MEMORY;
+    if (context->gpu_memory)
+        LK_TRY(keep_to_limit(context, buffer, size));
     LK_TRY(lk_cuda_reserve(context, LUMIK_MEMORY_CUDA, buffer, size));
     *data = buffer->data;
     context->cuda->uses_scratch = true;

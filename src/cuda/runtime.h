@@ -11,6 +11,14 @@ typedef struct lk_bounce {
     cudaEvent_t done;
 } lk_bounce;
 
+/* A stream, and two bounce buffers for the transfers on it. */
+typedef struct lk_lane {
+    cudaStream_t stream;
+    lk_bounce *bounces;
+} lk_lane;
+
+typedef enum lk_direction { LK_UP, LK_DOWN, LK_DIRECTIONS } lk_direction;
+
 #define LK_KEPT_KERNELS 32
 
 typedef struct lk_compiled {
@@ -26,7 +34,9 @@ typedef struct lk_cuda {
     cudaEvent_t scratch_free;
     bool uses_scratch;
 
-    lk_bounce bounces[2];
+    lk_bounce bounces[2 + 2 * LK_DIRECTIONS]; /* of the main lane, then of the side lanes */
+    cudaStream_t side_streams[LK_DIRECTIONS]; /* NULL until first needed */
+    cudaEvent_t handover;
     lk_compiled compiled[LK_KEPT_KERNELS]; /* the latest first */
 } lk_cuda;
 
@@ -40,6 +50,29 @@ lumik_status lk_cuda_reserve(lumik_context *context, lumik_memory memory, lk_buf
 
 /* Waits for the bounce buffer's last use, and makes it hold `size` bytes at least. */
 lumik_status lk_cuda_await_bounce(lumik_context *context, lk_bounce *bounce, int64_t size);
+
+static inline lk_lane lk_cuda_main_lane(const lumik_context *context) {
+    return (lk_lane){context->cuda->gpu.stream, context->cuda->bounces};
+}
+
+/* For transfers beside the kernels. They must all have ended when the call does. */
+lumik_status lk_cuda_side_lane(lumik_context *context, lk_direction direction, lk_lane *lane);
+
+/* What is queued on `later` from now on waits for what `earlier` holds now. */
+lumik_status lk_cuda_order(lumik_context *context, cudaStream_t earlier, cudaStream_t later);
+
+/* lk_cuda_transfer() in halves. Pinned memory is read until the lane's stream gets that far. */
+lumik_status lk_cuda_start_upload(lumik_context *context, lk_lane lane, const lk_stack *gpu,
+                                  const lk_stack *host);
+
+/* One at a time in a lane. All zero stands for none, which may be finished. */
+typedef struct lk_download {
+    lk_lane lane;
+    lk_stack host, gpu;
+} lk_download;
+
+lumik_status lk_cuda_start_download(lumik_context *context, const lk_download *download);
+lumik_status lk_cuda_finish_download(lumik_context *context, const lk_download *download);
 
 /* Reads a few bytes as the stream leaves them now. Work queued between the two calls is not waited
  * for, and must include no other transfer. */

@@ -36,6 +36,10 @@ typedef struct lk_layout {
 /* Refuses an empty stack, and planes too large to hold. */
 bool lk_layout_check(const lk_layout *layout, lk_file *file);
 
+/* The planes of each volume, and how many channels lie between them. Refuses planes that are all
+ * channels or time points. */
+bool lk_find_volumes(const lk_layout *layout, lk_file *file, int64_t *depth, int64_t *channels);
+
 int64_t lk_plane_samples(const lk_layout *layout);
 int64_t lk_plane_bytes(const lk_layout *layout);
 

@@ -1,5 +1,6 @@
 #include <stddef.h>
 
+#include "ops/chain/chain.h"
 #include "ops/demodulate/demodulate.h"
 #include "ops/eikonal/eikonal.h"
 #include "ops/filter/filter.h"
@@ -7,6 +8,7 @@
 #include "ops/match/match.h"
 #include "ops/morphology/morphology.h"
 #include "ops/queue/queue.h"
+#include "ops/rank/rank.h"
 #include "ops/reconstruct/reconstruct.h"
 #include "ops/render/render.h"
 
@@ -15,6 +17,8 @@ const lk_operation *const lk_operations[] = {
     &lk_convolve,
     &lk_gaussian,
     &lk_mean,
+    &lk_median,
+    &lk_percentile,
     &lk_erode,
     &lk_dilate,
     &lk_opening,
@@ -35,7 +39,14 @@ const lk_operation *const lk_operations[] = {
 };
 
 const lk_operation *const lk_methods[] = {
-    &lk_demodulator_create, &lk_demodulator_run, &lk_queue_create,
-    &lk_matcher_create,     &lk_matcher_run,     &lk_matcher_move,
-    &lk_rule_create,        &lk_quickest_path,   NULL,
+    &lk_demodulator_create,
+    &lk_demodulator_run,
+    &lk_queue_create,
+    &lk_matcher_create,
+    &lk_matcher_run,
+    &lk_matcher_move,
+    &lk_rule_create,
+    &lk_quickest_path,
+    &lk_chain,
+    NULL,
 };

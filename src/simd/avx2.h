@@ -39,6 +39,22 @@ LK_ALWAYS_INLINE lk_vu64 lk_max_u64(lk_vu64 a, lk_vu64 b) {
     return (lk_vu64)LK_SELECT(a > b, a, b);
 }
 
+LK_ALWAYS_INLINE lk_vu8 lk_min_u8(lk_vu8 a, lk_vu8 b) {
+    return (lk_vu8)_mm256_min_epu8((__m256i)a, (__m256i)b);
+}
+
+LK_ALWAYS_INLINE lk_vu16 lk_min_u16(lk_vu16 a, lk_vu16 b) {
+    return (lk_vu16)_mm256_min_epu16((__m256i)a, (__m256i)b);
+}
+
+LK_ALWAYS_INLINE lk_vu32 lk_min_u32(lk_vu32 a, lk_vu32 b) {
+    return (lk_vu32)_mm256_min_epu32((__m256i)a, (__m256i)b);
+}
+
+LK_ALWAYS_INLINE lk_vu64 lk_min_u64(lk_vu64 a, lk_vu64 b) {
+    return (lk_vu64)LK_SELECT(a < b, a, b);
+}
+
 LK_ALWAYS_INLINE lk_vf32 lk_min_f32(lk_vf32 a, lk_vf32 b) {
     return _mm256_min_ps(a, b);
 }

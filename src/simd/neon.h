@@ -39,6 +39,22 @@ LK_ALWAYS_INLINE lk_vu64 lk_max_u64(lk_vu64 a, lk_vu64 b) {
     return (lk_vu64)LK_SELECT(a > b, a, b);
 }
 
+LK_ALWAYS_INLINE lk_vu8 lk_min_u8(lk_vu8 a, lk_vu8 b) {
+    return (lk_vu8)vminq_u8((uint8x16_t)a, (uint8x16_t)b);
+}
+
+LK_ALWAYS_INLINE lk_vu16 lk_min_u16(lk_vu16 a, lk_vu16 b) {
+    return (lk_vu16)vminq_u16((uint16x8_t)a, (uint16x8_t)b);
+}
+
+LK_ALWAYS_INLINE lk_vu32 lk_min_u32(lk_vu32 a, lk_vu32 b) {
+    return (lk_vu32)vminq_u32((uint32x4_t)a, (uint32x4_t)b);
+}
+
+LK_ALWAYS_INLINE lk_vu64 lk_min_u64(lk_vu64 a, lk_vu64 b) {
+    return (lk_vu64)LK_SELECT(a < b, a, b);
+}
+
 LK_ALWAYS_INLINE lk_vf32 lk_min_f32(lk_vf32 a, lk_vf32 b) {
     return (lk_vf32)vminnmq_f32((float32x4_t)a, (float32x4_t)b);
 }

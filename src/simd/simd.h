@@ -5,6 +5,7 @@
  *   lk_max_f32, lk_max_f64      the greater; b when a is NaN. b must not be NaN.
  *   lk_min_f32, lk_min_f64      the lesser, likewise
  *   lk_max_u8 ... lk_max_u64    the greater
+ *   lk_min_u8 ... lk_min_u64    the lesser
  *   lk_sqrt_f32, lk_sqrt_f64    the square root, correctly rounded
  *   lk_signs_8, _32, _64        the top bit of each lane of that size, from bit 0 up
  *   lk_widen_u8, _u16, _i16     as many integers from memory as a vector has 32-bit lanes

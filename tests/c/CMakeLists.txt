@@ -21,11 +21,13 @@ add_executable(lumik_tests
   reference/linear.c
   reference/match.c
   reference/morphology.c
+  reference/rank.c
   reference/render.c
   reference/rule.c
   reference/solvers.c
   reference/window.c
   main.c
+  test_chains.c
   test_context.c
   test_demodulate.c
   test_demodulate_calls.c
@@ -39,12 +41,14 @@ add_executable(lumik_tests
   test_memory.c
   test_process.c
   test_queue.c
+  test_rank.c
   test_reconstruct.c
   test_refusals.c
   test_render.c
   test_render_calls.c
   test_small_images.c
-  test_solver_calls.c)
+  test_solver_calls.c
+  test_volumes.c)
 target_include_directories(lumik_tests PRIVATE . ${CMOCKA_INCLUDE_DIR})
 target_compile_definitions(lumik_tests PRIVATE _DEFAULT_SOURCE)
 target_compile_options(lumik_tests PRIVATE -ffp-contract=off)

@@ -24,11 +24,14 @@ static const char usage[] =
     "The exit status is 77 where this machine lacks the back end.\n";
 
 static const Test *const suites[] = {
-    known_value_tests,     small_image_tests, large_image_tests, large_kernel_tests,
-    invariant_tests,       memory_tests,      refusal_tests,     context_tests,
-    process_tests,         render_tests,      render_call_tests, demodulate_tests,
-    demodulate_call_tests, queue_tests,       match_tests,       iterate_tests,
-    eikonal_tests,         reconstruct_tests, solver_call_tests,
+    known_value_tests,     small_image_tests, large_image_tests,
+    large_kernel_tests,    invariant_tests,   memory_tests,
+    refusal_tests,         context_tests,     process_tests,
+    render_tests,          render_call_tests, demodulate_tests,
+    demodulate_call_tests, queue_tests,       match_tests,
+    iterate_tests,         eikonal_tests,     reconstruct_tests,
+    solver_call_tests,     volume_tests,      rank_tests,
+    chain_tests,
 };
 
 static const struct {

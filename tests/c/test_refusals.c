@@ -105,9 +105,12 @@ static void refuses_unfit_kernels(void) {
     const char *name = kernel_name();
     REFUSED(call.kernel.shape[0] = 0, name);
     REFUSED(call.image.rank = out.rank = 1, name);
-    call.image = lumik_view_compact(call.image.data, LUMIK_U16, 3, (int64_t[]){2, 2, 6});
-    out = lumik_view_compact(out.data, LUMIK_U16, 3, call.image.shape);
-    REFUSED(call.kernel = lumik_view_compact(call.kernel.data, LUMIK_F64, 3, (int64_t[]){1, 3, 3}),
+    const lumik_view deep =
+        lumik_view_compact(call.kernel.data, LUMIK_F64, 3, (int64_t[]){1, 3, 3});
+    REFUSED(call.kernel = deep, name);
+    call.image = lumik_view_compact(call.image.data, LUMIK_U16, 4, (int64_t[]){1, 2, 2, 6});
+    out = lumik_view_compact(out.data, LUMIK_U16, 4, call.image.shape);
+    REFUSED(call.kernel = lumik_view_compact(deep.data, LUMIK_F64, 4, (int64_t[]){1, 1, 3, 3}),
             name);
 
     /* One weight, repeated. */
@@ -144,8 +147,9 @@ static void refuses_bad_sigmas(void) {
     REFUSED(call.axes = 0, "sigma");
     REFUSED(call.axes = -1, "sigma");
     REFUSED(call.image.rank = out.rank = 1, "sigma");
-    const Image stack = lumik_view_compact(out.data, LUMIK_U16, 3, (int64_t[]){2, 2, 6});
-    assert_refusal(lumik_gaussian(harness.context, &stack, (double[]){1, 1, 1}, 3, &stack, NULL),
+    REFUSED(call.axes = 3, "sigma");
+    const Image stack = lumik_view_compact(out.data, LUMIK_U16, 4, (int64_t[]){1, 2, 2, 6});
+    assert_refusal(lumik_gaussian(harness.context, &stack, (double[]){1, 1, 1, 1}, 4, &stack, NULL),
                    "sigma");
 }
 

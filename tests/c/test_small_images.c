@@ -51,7 +51,7 @@ static void every_kernel_size(void) {
 
 static void every_footprint_shape(void) {
     int64_t number = harness.trial;
-    Recipe recipe = {.operation = (Operation)(MEAN + next_digit(&number, GRADIENT - MEAN + 1))};
+    Recipe recipe = {.operation = (Operation)(MEAN + next_digit(&number, LAST_FILTER - MEAN + 1))};
     recipe.shape = (Shape)(SHAPE_BOX + next_digit(&number, SHAPE_NO_CENTRE));
     recipe.relief = (Relief)(RELIEF_FLAT + next_digit(&number, 2));
     recipe.border = is_morphology(recipe.operation) && one_in(2) ? LUMIK_BORDER_IGNORE : 0;
@@ -115,7 +115,7 @@ const Test small_image_tests[] = {
     PROPERTY(every_pair_of_types, (FILTER_COUNT * TYPE_COUNT * TYPE_COUNT)),
     PROPERTY(every_width, (MAX_SMALL_WIDTH * DILATE)),
     PROPERTY(every_kernel_size, 3 * MAX_SMALL_SIDE * MAX_SMALL_SIDE),
-    PROPERTY(every_footprint_shape, 6 * (GRADIENT - MEAN + 1) * SHAPE_NO_CENTRE),
+    PROPERTY(every_footprint_shape, 6 * (LAST_FILTER - MEAN + 1) * SHAPE_NO_CENTRE),
     PROPERTY(exact_rounding, 400),
     PROPERTY(images_smaller_than_the_kernel, 300),
     PROPERTY(batches_and_lines, 6 * FILTER_COUNT * LUMIK_MAX_RANK),

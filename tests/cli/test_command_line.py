@@ -180,12 +180,6 @@ def test_bad_kernel_file(lumik, content, message):
     assert message in lumik.fails("correlate", "in.tif", "-o", "out.tif", "--kernel", "k.txt")
 
 
-def test_kernel_of_several_planes(lumik):
-    np.save("k.npy", np.ones((2, 3, 3)))
-    line = lumik.fails("correlate", "in.tif", "-o", "out.tif", "--kernel", "k.npy", status=2)
-    assert "2 planes" in line
-
-
 @pytest.mark.parametrize(
     ("call", "message"),
     [
@@ -195,7 +189,7 @@ def test_kernel_of_several_planes(lumik):
         ("dilate -o out.tif --disk 1", "needs an input"),
         ("dilate in.tif --disk 1", "needs -o FILE"),
         ("dilate in.tif -o out.jpg --disk 1", ".tif, .tiff, .png or .npy"),
-        ("dilate @", "needs --disk R | --box W[xH] | --footprint"),
+        ("dilate @", "needs --disk R | --ball R | --box W[xH[xD]] | --footprint"),
         ("dilate @ other.tif --disk 1", "'in.tif' and 'other.tif'"),
         ("dilate @ --disk", "--disk needs a value"),
         ("dilate @ --dis 1", "no flag --dis"),
@@ -220,7 +214,23 @@ def test_kernel_of_several_planes(lumik):
         ("dilate @ --box 3 --threads -1", "--threads"),
         ("gaussian @", "needs --sigma"),
         ("gaussian @ --sigma -1", "sigma is -1"),
-        ("gaussian @ --sigma 1,2,3", "'1,2,3'"),
+        ("gaussian @ --sigma 1,2,3,4", "'1,2,3,4'"),
+        ("dilate @ --box 1x2x3x4", "'1x2x3x4'"),
+        ("dilate @ --ball 1,2", "'1,2'"),
+        ("dilate @ --disk 1,2,3", "'1,2,3'"),
+        ("dilate @ --ball 1,-2,3", "--ball"),
+        ("dilate @ --box 3 --gpu-memory 0", "--gpu-memory"),
+        ("median @ --box 3 --border ignore", "border"),
+        ("median @ --box 2000", "at most 1048576"),
+        ("percentile @ --box 3", "needs --percent"),
+        ("percentile @ --box 3 --percent 101", "101"),
+        ("median @ --box 3 --then", "--then needs a value"),
+        ("median @ --box 3 --then render", "'render', but must be a filter"),
+        ("median @ --box 3 --then gaussian", "gaussian needs --sigma"),
+        ("median @ --box 3 --then gaussian --box 3", "no flag --box"),
+        ("median @ --box 3 --then gaussian --sigma -1", "step 2: sigma"),
+        ("median @ --box 3 --then erode --box 3 -o other.tif", "twice"),
+        ("median @ --box 3" + " --then erode --box 3" * 16, "at most 16"),
         ("gaussian @ --sigma 1 --border ignore", "border"),
         ("correlate @ --kernel 1,2;3,x", "row 2, column 2: 'x'"),
         ("correlate @ --kernel 1,2;3", "row 2 has 1"),

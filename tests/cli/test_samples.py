@@ -52,6 +52,15 @@ def test_dilates_a_hyperstack(lumik):
         assert_array_equal(file.asarray(), expected, strict=True)
 
 
+def test_cleans_a_z_stack(lumik):
+    path = DATA / "images/beads_zstack_u8.tif"
+    lumik.succeeds("median", path, "-o", "out.tif", "--box", "3x3x3", "--then", "erode", "--box", 2)
+    cleaned = ndimage.median_filter(tifffile.imread(path), 3, mode="nearest")
+    with tifffile.TiffFile("out.tif") as file:
+        assert [series.axes for series in file.series] == ["ZYX"]
+        assert_array_equal(file.asarray(), ndimage.grey_erosion(cleaned, (1, 2, 2)), strict=True)
+
+
 @pytest.mark.parametrize(
     ("files", "harmonic", "averages", "place", "values"),
     [

@@ -74,6 +74,17 @@ def morphology(operation, image, footprint, border="ignore", constant=0.0, struc
     }[operation](image.astype(np.float64))
 
 
+def ranked(image, footprint, percent=50, border="nearest", constant=0.0):
+    """Pads first: SciPy reflects wrongly where a footprint is much larger than the image."""
+    footprint = with_batch_axes(footprint, image) != 0
+    names = {"nearest": "edge", "reflect": "symmetric", "mirror": "reflect"}
+    value = {"constant_values": constant} if border == "constant" else {}
+    margins = [(side, side) if side > 1 else (0, 0) for side in footprint.shape]
+    padded = np.pad(image, margins, names.get(border, border), **value)
+    inside = tuple(slice(m, m + side) for (m, _), side in zip(margins, image.shape, strict=True))
+    return ndimage.percentile_filter(padded, percent, footprint=footprint)[inside]
+
+
 def as_type(exact, dtype):
     """Round half up and saturate."""
     if np.dtype(dtype).kind == "f":

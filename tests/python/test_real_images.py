@@ -11,6 +11,7 @@ from reference import (
     assert_same,
     linear,
     morphology,
+    ranked,
 )
 
 FOLDER = Path(__file__).resolve().parents[3] / "shared" / "data" / "images"
@@ -41,6 +42,22 @@ def test_blur(backend, image):
 def test_background_removal(backend, image):
     exact = morphology("white_tophat", image, lumik.disk(4))
     assert_same(backend.run("white_tophat", image, lumik.disk(4)), exact.astype(image.dtype))
+
+
+def test_despeckling(backend, image):
+    assert_same(backend.run("median", image, lumik.disk(2)), ranked(image, lumik.disk(2)))
+
+
+@pytest.mark.parametrize(
+    "name", ["beads_zstack_u8.tif", "chromosomes_zstack_u8.tif", "cell_migration_timelapse_u16.tif"]
+)
+def test_volumes(backend, name):
+    volume, cube, lens = read(name), np.ones((3, 3, 3)), lumik.ellipsoid([1.5, 3, 3])
+    blurred = backend.run("gaussian", volume, [1, 2, 2])
+    assert_close(blurred, linear("gaussian", volume, [1, 2, 2]), volume)
+    steps = [lumik.Step(lumik.median, cube), lumik.Step(lumik.white_tophat, lens)]
+    exact = morphology("white_tophat", ranked(volume, cube), lens)
+    assert_same(backend.run("chain", volume, steps), exact.astype(volume.dtype))
 
 
 @pytest.mark.parametrize("dtype", ["float32", "float64"])

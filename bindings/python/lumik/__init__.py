@@ -11,13 +11,14 @@ NumPy, CuPy or PyTorch arrays go in, and the same kind comes out:
 """
 
 from . import _core
+from ._chain import Step, chain
 from ._convergence import Convergence, ConvergenceWarning
 from ._demodulate import Demodulator, demodulate
 from ._demodulation import Averages, Demodulation
-from ._devices import Cpu, Gpu, devices, pinned_empty
+from ._devices import Cpu, DeviceChoice, Gpu, devices, last_device, pinned_empty, set_gpu_memory
 from ._eikonal import eikonal, quickest_path
 from ._filter import convolve, correlate, gaussian, mean
-from ._footprints import ball, disk
+from ._footprints import ball, disk, ellipsoid
 from ._iterate import Iteration, iterate
 from ._match import Matcher
 from ._matches import Matches, MatchStatus
@@ -31,6 +32,7 @@ from ._morphology import (
     white_tophat,
 )
 from ._queue import Frame, FrameQueue, QueueClosed, QueueCounters
+from ._rank import median, percentile
 from ._reconstruct import fill_holes, h_maxima, h_minima, reconstruct
 from ._render import RenderCounts, render
 from ._types import (
@@ -61,6 +63,7 @@ __all__ = [
     "Demodulation",
     "Demodulator",
     "Device",
+    "DeviceChoice",
     "EikonalMethod",
     "Frame",
     "FrameQueue",
@@ -79,8 +82,10 @@ __all__ = [
     "QueueCounters",
     "Reconstruction",
     "RenderCounts",
+    "Step",
     "ball",
     "black_tophat",
+    "chain",
     "closing",
     "convolve",
     "correlate",
@@ -89,18 +94,23 @@ __all__ = [
     "dilate",
     "disk",
     "eikonal",
+    "ellipsoid",
     "erode",
     "fill_holes",
     "gaussian",
     "h_maxima",
     "h_minima",
     "iterate",
+    "last_device",
     "mean",
+    "median",
     "morphological_gradient",
     "opening",
+    "percentile",
     "pinned_empty",
     "quickest_path",
     "reconstruct",
     "render",
+    "set_gpu_memory",
     "white_tophat",
 ]

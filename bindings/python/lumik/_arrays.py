@@ -128,6 +128,13 @@ def refuse_type(dtype: object, name: str) -> NoReturn:
     raise TypeError(f"{name}: {dtype} is not a pixel type; use one of {', '.join(PIXEL_TYPES)}")
 
 
+def type_name(dtype: Any) -> str:
+    """Of a pixel type as NumPy or PyTorch gives it."""
+    is_torch = hasattr(dtype, "is_floating_point")
+    name = str(dtype).removeprefix("torch.") if is_torch else np.dtype(dtype).name
+    return name if name in PIXEL_TYPES else refuse_type(name, "dtype")
+
+
 def refuse(array: Any, name: str) -> NoReturn:
     """Say why lumik cannot use this object's memory."""
     kind = type(array)

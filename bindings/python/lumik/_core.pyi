@@ -1,4 +1,4 @@
-from typing import Any, overload
+from typing import Any, Literal, overload
 
 from ._types import Image
 
@@ -13,8 +13,13 @@ def run(
 def run(operation: str, dtype: object, device: object, threads: object, /, *values: object) -> Any:
     """Run an operation on one value a parameter, in the order of its C description."""
 
-def ball(radius: float, rank: int, /) -> tuple[bytearray, int]:
-    """Return the pixels of a ball, and the length of each of its axes."""
+def ball(radius: float, rank: int, /) -> tuple[bytearray, tuple[int, ...]]:
+    """Return the pixels of a ball, and its shape."""
+
+def ellipsoid(*radii: float) -> tuple[bytearray, tuple[int, ...]]: ...
+def limit_gpu_memory(size: int, /) -> None: ...
+def describe_choice() -> tuple[Literal["cpu", "cuda"] | None, str]:
+    """Return the fields of a `DeviceChoice`."""
 
 def describe_cpu() -> tuple[str, int]:
     """Return the fields of a `Cpu`."""

@@ -36,6 +36,28 @@ def devices() -> list[Cpu | Gpu]:
     return [Cpu(*_core.describe_cpu()), *(Gpu(*fields) for fields in _core.describe_gpus())]
 
 
+@dataclass(frozen=True)
+class DeviceChoice:
+    """Where an operation ran, and why; for `device="auto"`, with the times that were expected."""
+
+    device: Literal["cpu", "cuda"] | None
+    reason: str
+
+
+def last_device() -> DeviceChoice:
+    """Say where this thread's latest operation ran. Before the first, the device is None."""
+    return DeviceChoice(*_core.describe_choice())
+
+
+def set_gpu_memory(size: int | None) -> None:
+    """Limit the bytes of scratch that each thread holds on the GPU. None lifts the limit.
+
+    Filters and chains then work in tiles that fit, with the same result, as they do when the GPU
+    is full. Other operations raise MemoryError if they need more.
+    """
+    _core.limit_gpu_memory(size or 0)
+
+
 def pinned_empty(shape: int | Sequence[int], dtype: DTypeLike) -> NDArray[Any]:
     """Make an uninitialised NumPy array in page-locked memory. Needs a GPU.
 

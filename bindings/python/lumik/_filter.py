@@ -17,7 +17,7 @@ def correlate(
 ) -> Image:
     """Weigh each pixel's neighbours: out[p] = sum of kernel[q] * image[p + q - centre].
 
-    A kernel that is a column times a row is noticed, and costs their lengths instead of its area.
+    A product of one line an axis is noticed, and costs their lengths instead of its size.
 
     Args:
         image: A NumPy, CuPy or PyTorch array of up to five axes, with any strides.
@@ -65,8 +65,8 @@ def gaussian(
 ) -> Image:
     """Blur with a sampled Gaussian that reaches int(4 * sigma + 0.5) pixels and sums to 1.
 
-    `sigma` is in pixels: one number for the last two axes, or one for each trailing axis, y before
-    x. A sigma of 0 leaves its axis as it is.
+    `sigma` is in pixels: one number for the last two axes, or one for each of up to three trailing
+    axes, slowest first. A sigma of 0 leaves its axis as it is.
 
     The other arguments are those of `correlate`.
     """

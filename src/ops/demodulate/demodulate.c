@@ -65,8 +65,9 @@ static lumik_demodulate_options options_of(const lk_value *values) {
     return options;
 }
 
-static lumik_status demodulate(lumik_context *context, int variant, const lk_value *values) {
-    (void)variant;
+static lumik_status demodulate(lumik_context *context, const lk_operation *operation,
+                               const lk_value *values) {
+    (void)operation;
     const lumik_demodulate_options options = options_of(values + 3);
     lk_method method = {0};
     LK_TRY(lk_measure_cycle(context, values[0].views, &method));
@@ -75,14 +76,16 @@ static lumik_status demodulate(lumik_context *context, int variant, const lk_val
                                values[2].results);
 }
 
-static lumik_status create(lumik_context *context, int variant, const lk_value *values) {
-    (void)variant;
+static lumik_status create(lumik_context *context, const lk_operation *operation,
+                           const lk_value *values) {
+    (void)operation;
     const lumik_demodulate_options options = options_of(values + 2);
     return lk_prepare_demodulator(context, values[0].view, &options, values[1].made);
 }
 
-static lumik_status run(lumik_context *context, int variant, const lk_value *values) {
-    (void)variant;
+static lumik_status run(lumik_context *context, const lk_operation *operation,
+                        const lk_value *values) {
+    (void)operation;
     return lk_run_demodulator(context, values[0].prepared, values[1].views, values[2].views,
                               values[3].results);
 }

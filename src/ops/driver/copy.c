@@ -24,8 +24,9 @@ static lumik_status copy_on_cpu(lumik_context *context, const void *plan, const 
     return lk_for_tiles(context, &tiling, image, out);
 }
 
-static lumik_status run_copy(lumik_context *context, int variant, const lk_value *values) {
-    (void)variant;
+static lumik_status run_copy(lumik_context *context, const lk_operation *operation,
+                             const lk_value *values) {
+    (void)operation;
     const lk_job job = {
         .on_cpu = copy_on_cpu, .on_cuda = LK_IF_CUDA(lk_copy_on_cuda), .stays = true};
     return lk_run_job(context, &job, values[0].view, values[1].view);

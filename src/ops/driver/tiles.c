@@ -1,9 +1,8 @@
 #include "ops/driver/tiles.h"
 
-/* A tile's memory should stay within a core's second-level cache. Apart from that, the wider the
- * better: main memory is fastest in long runs. */
-#define CACHE_BYTES ((int64_t)300 << 10)
-#define NARROWEST 256
+/* The planes that a tile reads should stay within the last cache, for the tiles of the next planes.
+ */
+#define SOURCE_BYTES ((int64_t)4 << 20)
 
 /* A row of a column-major image touches a cache line a pixel, which the next rows want again. */
 #define COLUMN_MAJOR_WIDTH 128
@@ -29,6 +28,9 @@ lk_plane lk_plane_of(const lk_stack *stack, int64_t index) {
         .width = stack->width,
         .row_stride = stack->row_stride,
         .pixel_stride = stack->pixel_stride,
+        .z = index,
+        .planes = stack->planes,
+        .plane_stride = stack->plane_stride,
         .row_mask = -1,
         .streamed = lk_streaming_pays(lk_stack_pixels(stack) * lk_size_of(stack->type)),
     };
@@ -37,8 +39,11 @@ lk_plane lk_plane_of(const lk_stack *stack, int64_t index) {
 static void run_tile(const void *shared, int64_t item, lk_worker *worker) {
     const grid *tiles = shared;
     const int64_t height = tiles->out->height, width = tiles->out->width;
-    const int64_t strip = item % tiles->strips, band = item / tiles->strips % tiles->bands;
-    const int64_t plane = item / tiles->strips / tiles->bands;
+    const int64_t planes = tiles->out->planes, in_plane = tiles->strips * tiles->bands;
+    const bool is_deep = tiles->tiling->extra_planes;
+    const int64_t plane = is_deep ? item % planes : item / in_plane;
+    const int64_t place = is_deep ? item / planes : item % in_plane;
+    const int64_t strip = place % tiles->strips, band = place / tiles->strips;
     const int64_t left = strip * tiles->strip_width - tiles->skew;
     const lk_tile tile = {
         .image = lk_plane_of(tiles->image, plane),
@@ -62,8 +67,11 @@ static int64_t widest_strip(const grid *tiles) {
     const int64_t repays_margins = 4 * tiling->extra_columns;
     if (lk_is_column_major(tiles->image) || lk_is_column_major(tiles->out))
         return lk_max(COLUMN_MAJOR_WIDTH, repays_margins);
+    if (tiling->widest)
+        return tiling->widest;
     const int64_t sample = 1024, growth = memory_size(tiling, sample) - memory_size(tiling, 0);
-    return lk_max(CACHE_BYTES * sample / lk_max(growth, sample), lk_max(NARROWEST, repays_margins));
+    return lk_max(LK_TILE_BYTES * sample / lk_max(growth, sample),
+                  lk_max(LK_NARROWEST_TILE, repays_margins));
 }
 
 static void cut(grid *tiles, int threads) {
@@ -76,8 +84,10 @@ static void cut(grid *tiles, int threads) {
     /* Each band reads the extra rows again. Where even a band a thread would waste much, more
      * strips feed the threads instead. */
     if (out->planes * strips * lk_max(1, out->height / (4 * extra_rows + 1)) < threads)
-        strips = lk_clamp(out->width / lk_max(NARROWEST, tiles->tiling->extra_columns), strips,
-                          lk_divide_up(threads, out->planes));
+        strips = lk_clamp(out->width / lk_max(LK_NARROWEST_TILE, tiles->tiling->extra_columns),
+                          strips, lk_divide_up(threads, out->planes));
+    if (tiles->tiling->widest && out->width > tiles->tiling->widest)
+        strips = lk_max(strips, lk_divide_up(span, tiles->tiling->widest));
     tiles->strip_width = lk_round_up(lk_divide_up(span, strips), LK_LINE);
     tiles->strips = lk_divide_up(span, tiles->strip_width);
 
@@ -88,6 +98,9 @@ static void cut(grid *tiles, int threads) {
     /* With few tiles, the last round must not leave threads idle. */
     while (bands < wanted && lk_round_up(bands * columns, threads) * 8 > bands * columns * 9)
         bands++;
+    const int64_t source_bytes = tiles->tiling->extra_planes * out->height * tiles->strip_width *
+                                 lk_size_of(tiles->image->type);
+    bands = lk_max(bands, lk_min(source_bytes / SOURCE_BYTES, out->height / (8 * extra_rows + 1)));
     tiles->bands = lk_min(bands, out->height);
 }
 

@@ -1,11 +1,7 @@
 #include "ops/driver/work.h"
 
 #include "cuda/device.h"
-
-/* What `auto` takes a trip to the GPU to cost, in nanoseconds. */
-#define CUDA_START 340e6
-#define CUDA_CALL 40e3
-#define CUDA_BYTE 0.08
+#include "ops/driver/choice.h"
 
 static bool is_on_gpu(const lumik_view *view) {
     return view && view->memory == LUMIK_MEMORY_CUDA;
@@ -26,19 +22,9 @@ static const lk_argument *find(const lk_demand *demand, bool (*test)(const lumik
     return NULL;
 }
 
-static bool trip_pays(lumik_context *context, const lk_demand *demand) {
-    double trip = (context->cuda ? 0 : CUDA_START) + CUDA_CALL;
-    for (int i = 0; i < demand->argument_count; i++) {
-        const lumik_view *view = demand->arguments[i].view;
-        if (view)
-            trip += (double)(lk_pixel_count(view) * lumik_type_size(view->type)) * CUDA_BYTE;
-    }
-    if (demand->nanoseconds / (double)lumik_context_threads(context) <= trip ||
-        find(demand, is_too_large_for_gpu))
-        return false;
-    const bool usable = !lk_cuda_enter(context) && !lk_cuda_leave(context, LUMIK_OK);
-    context->error[0] = '\0';
-    return usable;
+static bool chooses_gpu(lumik_context *context, const lk_demand *demand) {
+    context->choice.reason = LK_TOO_LARGE_FOR_GPU;
+    return !find(demand, is_too_large_for_gpu) && lk_trip_pays(context, demand);
 }
 
 static lumik_status enter_cuda(lumik_context *context, const lk_demand *demand) {
@@ -63,8 +49,9 @@ lumik_status lk_start_work(lumik_context *context, const lk_demand *demand) {
     if (on_gpu && device == LUMIK_DEVICE_CPU)
         return LK_FAIL(context, LUMIK_ERROR_ARGUMENT, "%s is on the GPU, but device is cpu",
                        on_gpu->name);
+    context->choice.reason = on_gpu || !device ? LK_DATA_IS_THERE : LK_ASKED_FOR;
     const bool on_cuda = on_gpu || device == LUMIK_DEVICE_CUDA ||
-                         (device == LUMIK_DEVICE_AUTO && trip_pays(context, demand));
+                         (device == LUMIK_DEVICE_AUTO && chooses_gpu(context, demand));
     if (on_cuda)
         LK_TRY(enter_cuda(context, demand));
     context->last_device = on_cuda ? LUMIK_DEVICE_CUDA : LUMIK_DEVICE_CPU;

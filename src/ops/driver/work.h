@@ -13,9 +13,10 @@ typedef struct lk_argument {
 typedef struct lk_demand {
     const lk_argument *arguments; /* the views that the device must reach */
     int argument_count;
-    double nanoseconds; /* roughly, on one core */
-    int64_t work;       /* the total that progress counts up to */
-    bool stays;         /* runs where the data is, whatever the context's device */
+    double nanoseconds;     /* roughly, on one core */
+    int64_t work;           /* the total that progress counts up to */
+    bool stays;             /* runs where the data is, whatever the context's device */
+    double gpu_nanoseconds; /* of the kernels, where they matter beside the transfers */
 } lk_demand;
 
 /* Leaves its choice in the context's `last_device`, and enters CUDA if that is chosen. After a

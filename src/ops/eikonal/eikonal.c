@@ -155,8 +155,9 @@ static lumik_status check_overlaps(lumik_context *context, const lk_argument *ar
     return LUMIK_OK;
 }
 
-static lumik_status run(lumik_context *context, int variant, const lk_value *values) {
-    (void)variant;
+static lumik_status run(lumik_context *context, const lk_operation *operation,
+                        const lk_value *values) {
+    (void)operation;
     lk_eikonal_request request = {.speed = values[SPEED].view, .out = values[OUT].view};
     lumik_eikonal_options *options = &request.options;
     memcpy(&options->method, values + METHOD, sizeof(*options) - sizeof(options->size));

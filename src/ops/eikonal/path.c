@@ -179,8 +179,9 @@ static lumik_status check_call(lumik_context *context, const lk_value *values) {
     return LUMIK_OK;
 }
 
-static lumik_status run(lumik_context *context, int variant, const lk_value *values) {
-    (void)variant;
+static lumik_status run(lumik_context *context, const lk_operation *operation,
+                        const lk_value *values) {
+    (void)operation;
     LK_TRY(check_call(context, values));
     const lumik_view *times = values[TIMES].view;
     const lk_problem problem = {.context = context, .image = times, .axes = (int)times->rank};

@@ -6,14 +6,13 @@
 #include "ops/filter/summed_area.h"
 #include "ops/stencil/parameters.h"
 
-/* f32 counts whole numbers exactly up to here. */
-#define F32_WHOLE_LIMIT 16777216.0
-
 enum { CORRELATE, CONVOLVE };
 
-static lk_weighting weighting_for(const lk_value *values) {
+static lumik_status start_plan(lumik_context *context, const lk_value *values,
+                               lk_mean_plan **plan) {
     const lumik_border border = (lumik_border)values[LK_AT_BORDER].integer;
-    return (lk_weighting){
+    LK_SCRATCH(context, *plan, 1);
+    (*plan)->weighting = (lk_weighting){
         .rule = LK_SUM,
         .real = lk_real_type((lumik_type)values[LK_AT_IMAGE].view->type,
                              (lumik_type)values[LK_AT_OUT].view->type),
@@ -21,34 +20,43 @@ static lk_weighting weighting_for(const lk_value *values) {
         .constant = border == LUMIK_BORDER_CONSTANT ? values[LK_AT_CONSTANT].real : 0,
         .divisor = 1,
     };
+    return LUMIK_OK;
 }
 
-static lumik_status run(lumik_context *context, const lk_weighting *weighting,
-                        const lk_value *values) {
-    const lk_job job = {
+static lk_job job_for(const lk_weighting *weighting) {
+    lk_job job = {
         .on_cpu = lk_weighted_on_cpu,
         .on_cuda = LK_IF_CUDA(lk_weighted_on_cuda),
         .plan = weighting,
+        .wraps = weighting->border == LUMIK_BORDER_WRAP,
         .cost = lk_weighted_cost(weighting),
     };
-    return lk_run_job(context, &job, values[LK_AT_IMAGE].view, values[LK_AT_OUT].view);
+    job.gpu_cost = job.cost / LK_CORES_PER_GPU;
+    lk_add_reach(job.reach, lk_weighted_extent(weighting), &weighting->window.layers);
+    return job;
 }
 
-static lumik_status run_kernel(lumik_context *context, int variant, const lk_value *values) {
-    lk_weighting weighting = weighting_for(values);
-    LK_TRY(lk_read_window(context, "kernel", values[LK_AT_WINDOW].view, &weighting.window));
+static lumik_status plan_kernel(lumik_context *context, int variant, const lk_value *values,
+                                lk_job *job) {
+    lk_mean_plan *plan;
+    LK_TRY(start_plan(context, values, &plan));
+    lk_weighting *weighting = &plan->weighting;
+    LK_TRY(lk_read_window(context, "kernel", values[LK_AT_WINDOW].view, &weighting->window));
     if (variant == CONVOLVE)
-        LK_TRY(lk_flip_window(context, &weighting.window));
-    lk_trim_window(&weighting.window);
-    LK_TRY(lk_separate(context, &weighting));
-    return run(context, &weighting, values);
+        LK_TRY(lk_flip_window(context, &weighting->window));
+    lk_trim_window(&weighting->window);
+    LK_TRY(lk_form_layers(context, weighting));
+    LK_TRY(lk_separate(context, weighting));
+    *job = job_for(weighting);
+    return LUMIK_OK;
 }
 
-static lumik_status sample_gaussian(lumik_context *context, double sigma, double **weights,
-                                    int *reach) {
-    const int r = *reach = (int)(4 * sigma + 0.5);
-    LK_SCRATCH(context, *weights, 2 * r + 1);
-    double *centre = *weights + r, sum = centre[0] = 1;
+/* As a column. */
+static lumik_status sample_gaussian(lumik_context *context, double sigma, lk_window *column) {
+    const int r = (int)(4 * sigma + 0.5);
+    *column = (lk_window){{2 * r + 1, 1, r, 0}, .layers = lk_one_plane};
+    LK_SCRATCH(context, column->values, 2 * r + 1);
+    double *centre = column->values + r, sum = centre[0] = 1;
     for (int i = 1; i <= r; i++)
         sum += 2 * (centre[i] = centre[-i] = exp(-0.5 * i * i / (sigma * sigma)));
     for (int i = -r; i <= r; i++)
@@ -56,39 +64,47 @@ static lumik_status sample_gaussian(lumik_context *context, double sigma, double
     return LUMIK_OK;
 }
 
-static lumik_status run_gaussian(lumik_context *context, int variant, const lk_value *values) {
+static lumik_status plan_gaussian(lumik_context *context, int variant, const lk_value *values,
+                                  lk_job *job) {
     (void)variant;
     const double *sigma = values[LK_AT_WINDOW].view->data;
     const int64_t axes = values[LK_AT_WINDOW].view->shape[0];
-    lk_weighting weighting = weighting_for(values);
-    int reach;
-    LK_TRY(sample_gaussian(context, axes > 1 ? sigma[0] : 0, &weighting.window.values, &reach));
-    weighting.window.extent = (lk_extent){2 * reach + 1, 1, reach, 0};
-    LK_TRY(sample_gaussian(context, sigma[axes - 1], &weighting.row.values, &reach));
-    weighting.row.extent = (lk_extent){1, 2 * reach + 1, 0, reach};
-    return run(context, &weighting, values);
+    lk_mean_plan *plan;
+    LK_TRY(start_plan(context, values, &plan));
+    lk_weighting *weighting = &plan->weighting;
+    LK_TRY(sample_gaussian(context, axes > 1 ? sigma[axes - 2] : 0, &weighting->window));
+    LK_TRY(sample_gaussian(context, sigma[axes - 1], &weighting->row));
+    const lk_extent across = weighting->row.extent;
+    weighting->row.extent = (lk_extent){1, across.height, 0, across.top};
+    if (axes == LK_AXES) {
+        lk_window planes;
+        LK_TRY(sample_gaussian(context, sigma[LK_Z], &planes));
+        LK_TRY(lk_weigh_slices(context, planes.values, planes.extent.height, -planes.extent.top,
+                               &weighting->window.layers));
+    }
+    *job = job_for(weighting);
+    return LUMIK_OK;
 }
 
 /* Weights of 1 and one division at the end make the mean of integers exact. */
-static lumik_status run_mean(lumik_context *context, int variant, const lk_value *values) {
+static lumik_status plan_mean(lumik_context *context, int variant, const lk_value *values,
+                              lk_job *job) {
     (void)variant;
-    lk_mean_plan plan = {.weighting = weighting_for(values)};
-    lk_weighting *weighting = &plan.weighting;
-    LK_TRY(lk_read_footprint(context, values[LK_AT_WINDOW].view, &plan.footprint));
-    LK_TRY(lk_fill_footprint(context, &plan.footprint, NULL, 0, &weighting->window));
-    weighting->divisor = (double)plan.footprint.area;
+    lk_mean_plan *plan;
+    LK_TRY(start_plan(context, values, &plan));
+    lk_weighting *weighting = &plan->weighting;
+    LK_TRY(lk_read_footprint(context, values[LK_AT_WINDOW].view, true, &plan->footprint));
+    LK_TRY(lk_fill_footprint(context, &plan->footprint, NULL, 0, &weighting->window));
+    weighting->divisor = (double)plan->footprint.area;
     const lumik_type type = (lumik_type)values[LK_AT_IMAGE].view->type;
     const double largest = fmax(ldexp(1, 8 * (int)lk_size_of(type)), fabs(weighting->constant));
-    if (!lk_is_float(type) && weighting->divisor * largest >= F32_WHOLE_LIMIT)
+    if (!lk_is_float(type) && weighting->divisor * largest >= LK_F32_WHOLE_LIMIT)
         weighting->real = LUMIK_F64;
     LK_TRY(lk_separate(context, weighting));
-    const lk_job job = {
-        .on_cpu = lk_mean_on_cpu,
-        .on_cuda = LK_IF_CUDA(lk_weighted_on_cuda),
-        .plan = &plan,
-        .cost = lk_mean_cost(&plan, type),
-    };
-    return lk_run_job(context, &job, values[LK_AT_IMAGE].view, values[LK_AT_OUT].view);
+    *job = job_for(weighting);
+    job->on_cpu = lk_mean_on_cpu;
+    job->cost = lk_mean_cost(plan, type);
+    return LUMIK_OK;
 }
 
 static const char *const borders[] = {LK_BORDER_NAMES, NULL};
@@ -109,7 +125,9 @@ static const lk_parameter mean_parameters[] = {
     COMMON_PARAMETERS,
 };
 
-#define TAKES(list) .parameters = (list), .parameter_count = LK_COUNT(list), .option_count = 2
+#define TAKES(list)                                                                                \
+    .parameters = (list), .parameter_count = LK_COUNT(list), .option_count = 2,                    \
+    .run = lk_run_planned
 
 const lk_operation lk_correlate = {
     .name = "correlate",
@@ -117,7 +135,7 @@ const lk_operation lk_correlate = {
     .example = "cells.tif -o edges.tif --kernel \"-1,0,1;-2,0,2;-1,0,1\" --type f32",
     TAKES(kernel_parameters),
     .variant = CORRELATE,
-    .run = run_kernel,
+    .plan = plan_kernel,
 };
 
 const lk_operation lk_convolve = {
@@ -126,7 +144,7 @@ const lk_operation lk_convolve = {
     .example = "cells.tif -o blurred.tif --kernel psf.tif",
     TAKES(kernel_parameters),
     .variant = CONVOLVE,
-    .run = run_kernel,
+    .plan = plan_kernel,
 };
 
 const lk_operation lk_gaussian = {
@@ -134,7 +152,7 @@ const lk_operation lk_gaussian = {
     .summary = "Blur with a Gaussian",
     .example = "cells.tif -o smooth.tif --sigma 2",
     TAKES(gaussian_parameters),
-    .run = run_gaussian,
+    .plan = plan_gaussian,
 };
 
 const lk_operation lk_mean = {
@@ -142,7 +160,7 @@ const lk_operation lk_mean = {
     .summary = "Average over a footprint",
     .example = "cells.tif -o smooth.tif --box 5",
     TAKES(mean_parameters),
-    .run = run_mean,
+    .plan = plan_mean,
 };
 
 lumik_status lumik_correlate(lumik_context *context, const lumik_view *image,

@@ -7,6 +7,9 @@
 #include "ops/stencil/footprint.h"
 #include "ops/stencil/weighted.h"
 
+/* f32 counts whole numbers exactly up to here. */
+#define LK_F32_WHOLE_LIMIT 16777216.0
+
 /* A mean in both forms. Back ends for an lk_weighting take it too. */
 typedef struct lk_mean_plan {
     lk_weighting weighting;

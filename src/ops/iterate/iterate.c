@@ -108,8 +108,9 @@ static void choose_types(request *call, int argument_count) {
     call->plan.highest = lk_value_as(INFINITY, out);
 }
 
-static lumik_status run(lumik_context *context, int variant, const lk_value *values) {
-    (void)variant;
+static lumik_status run(lumik_context *context, const lk_operation *operation,
+                        const lk_value *values) {
+    (void)operation;
     const lumik_rule *rule = values[RULE].prepared;
     const lumik_view *image = values[IMAGE].view;
     const lk_views *fields = values[FIELDS].views;
@@ -186,8 +187,9 @@ lumik_status lumik_iterate(lumik_context *context, const lumik_rule *rule, const
 
 enum { TEXT, NEW_RULE, FIELD_NAMES, CONSTANT_NAMES };
 
-static lumik_status create(lumik_context *context, int variant, const lk_value *values) {
-    (void)variant;
+static lumik_status create(lumik_context *context, const lk_operation *operation,
+                           const lk_value *values) {
+    (void)operation;
     static const char *const none[] = {NULL};
     const char *const *fields = values[FIELD_NAMES].texts;
     const char *const *constants = values[CONSTANT_NAMES].texts;

@@ -41,8 +41,9 @@ static const lk_parameter move_parameters[] = {
     {"windows", LK_BYTES, .required = true},
 };
 
-static lumik_status create(lumik_context *context, int variant, const lk_value *values) {
-    (void)variant;
+static lumik_status create(lumik_context *context, const lk_operation *operation,
+                           const lk_value *values) {
+    (void)operation;
     const lk_matcher_recipe recipe = {
         values[TEMPLATES].views, values[MASKS].views,    values[WINDOWS].bytes,
         values[THRESHOLDS].view, values[METRIC].integer, values[PEAK_RADIUS].integer,
@@ -50,14 +51,16 @@ static lumik_status create(lumik_context *context, int variant, const lk_value *
     return lk_make_matcher(context, &recipe, values[MATCHER].made);
 }
 
-static lumik_status run(lumik_context *context, int variant, const lk_value *values) {
-    (void)variant;
+static lumik_status run(lumik_context *context, const lk_operation *operation,
+                        const lk_value *values) {
+    (void)operation;
     return lk_run_matcher(context, (lumik_matcher *)values[0].prepared, values[1].view,
                           values[2].view, values[3].view);
 }
 
-static lumik_status move(lumik_context *context, int variant, const lk_value *values) {
-    (void)variant;
+static lumik_status move(lumik_context *context, const lk_operation *operation,
+                         const lk_value *values) {
+    (void)operation;
     return lk_move_windows(context, (lumik_matcher *)values[0].prepared, values[1].bytes);
 }
 

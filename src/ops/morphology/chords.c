@@ -24,8 +24,9 @@ static int first_in_row(const lk_footprint *footprint, int y) {
 /* Counts the chords of each length in `places`; or, given `sorted`, puts each at its place. */
 static void scan(const lk_footprint *footprint, lk_extent part, int *places, lk_chord *sorted) {
     const int top = footprint->extent.top - part.top, left = footprint->extent.left - part.left;
-    const int end = first_in_row(footprint, top + part.height);
-    for (int i = first_in_row(footprint, top); i < end; i++) {
+    const bool is_whole = part.height == footprint->extent.height;
+    const int end = is_whole ? footprint->count : first_in_row(footprint, top + part.height);
+    for (int i = is_whole ? 0 : first_in_row(footprint, top); i < end; i++) {
         const lk_chord chord = footprint->chords[i];
         const int x = (int)lk_max(chord.x - left, 0);
         const int length = (int)lk_min(chord.x + chord.length - left, part.width) - x;
@@ -33,7 +34,7 @@ static void scan(const lk_footprint *footprint, lk_extent part, int *places, lk_
             continue;
         const int place = places[length]++;
         if (sorted)
-            sorted[place] = (lk_chord){chord.y - top, x, length};
+            sorted[place] = (lk_chord){chord.y - top, x, length, chord.layer};
     }
 }
 

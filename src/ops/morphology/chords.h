@@ -29,7 +29,8 @@ typedef struct lk_sweeps {
     int count, operand_count;
 } lk_sweeps;
 
-/* What an lk_part_of() the footprint holds of its chords, longest first. */
+/* What an lk_part_of() the footprint holds of its chords, longest first. Only one of a single
+ * layer has parts of less than its height. */
 lumik_status lk_sort_chords(lumik_context *context, const lk_footprint *footprint, lk_extent part,
                             lk_chord **chords, int *count);
 

@@ -1,5 +1,5 @@
 /* The method of chords.h. A warp keeps ROWS running rows in its registers, WORDS words a thread,
- * and takes chords from a tile of keys in shared memory. Keys of 8 and 16 bits go two to a word. */
+ * and takes chords from a tile of keys in shared memory. */
 #include "ops/morphology/key.cuh"
 #include "ops/stencil/tile.cuh"
 
@@ -11,63 +11,7 @@ constexpr int ROWS = 4, WARPS = 8, THREADS = WARPS * WARP, ROW_WORDS = WORDS * W
 constexpr int LONGEST_SHUFFLE = 8;
 
 template <class Bits>
-struct Words {
-    static constexpr bool PAIRED = sizeof(Bits) <= 2;
-    using Key = std::conditional_t<PAIRED, uint16_t, Bits>;
-    using Word = std::conditional_t<PAIRED, uint32_t, Bits>;
-    static constexpr int KEYS = PAIRED ? 2 : 1;   /* in a word */
-    static constexpr int CELL = 16 / sizeof(Key); /* keys */
-    static constexpr int ROW_KEYS = ROW_WORDS * KEYS;
-    using Cell = Pack<Key, CELL>;
-    using Pixels = Pack<Bits, CELL>;
-
-    static __device__ Word maximum(Word a, Word b) {
-        return PAIRED ? __vmaxu2(a, b) : a > b ? a : b;
-    }
-
-    /* The word that starts one key into `low`. */
-    static __device__ Word straddle(Word low, Word high) {
-        return __byte_perm(low, high, 0x5432);
-    }
-
-    static __device__ Cell cell_of(const Keys<Bits> &keys, const Pixels &pixels) {
-        Cell cell;
-        if constexpr (PAIRED) {
-            uint32_t from[sizeof(Pixels) / 4], to[4];
-            memcpy(from, &pixels, sizeof(pixels));
-#pragma unroll
-            for (int i = 0; i < 4; i++)
-                to[i] = (sizeof(Bits) == 2 ? from[i]
-                                           : __byte_perm(from[i / 2], 0, i % 2 ? 0x4342 : 0x4140)) ^
-                        keys.flip * 0x10001u;
-            memcpy(&cell, to, sizeof(cell));
-        } else {
-#pragma unroll
-            for (int i = 0; i < CELL; i++)
-                cell.at[i] = keys.of(pixels.at[i]);
-        }
-        return cell;
-    }
-
-    static __device__ Pixels pixels_of(const Keys<Bits> &keys, const Cell &cell) {
-        Pixels pixels;
-        if constexpr (PAIRED) {
-            uint32_t words[4];
-            memcpy(words, &cell, sizeof(cell));
-#pragma unroll
-            for (int i = 0; i < int(sizeof(Pixels) / 4); i++)
-                words[i] = sizeof(Bits) == 2 ? words[i] ^ keys.flip * 0x10001u
-                                             : __byte_perm(words[2 * i], words[2 * i + 1], 0x6420) ^
-                                                   keys.flip * 0x1010101u;
-            memcpy(&pixels, words, sizeof(pixels));
-        } else {
-#pragma unroll
-            for (int i = 0; i < CELL; i++)
-                pixels.at[i] = keys.pixel(cell.at[i]);
-        }
-        return pixels;
-    }
-};
+constexpr int ROW_KEYS = ROW_WORDS * Words<Bits>::KEYS;
 
 template <class Bits>
 struct RunningRows : Words<Bits> {
@@ -183,7 +127,7 @@ __device__ __forceinline__ void write_row(const Image &out, const Keys<Bits> &ke
                                           const typename Words<Bits>::Cell *cells) {
     using W = Words<Bits>;
 #pragma unroll
-    for (int i = 0; i < (W::ROW_KEYS / W::CELL + WARP - 1) / WARP; i++) {
+    for (int i = 0; i < (ROW_KEYS<Bits> / W::CELL + WARP - 1) / WARP; i++) {
         const int column = threadIdx.x % WARP + i * WARP;
         if (column * W::CELL >= width)
             break;
@@ -223,7 +167,7 @@ __global__ void __launch_bounds__(THREADS, sizeof(Bits) == 8 ? 1 : 3)
         {at.plane, at.y - work.extent.top, at.x - lead - work.extent.left},
         height + work.extent.height - 1,
         (width + lead + work.extent.width - 1 + W::CELL - 1) / W::CELL,
-        W::ROW_KEYS / W::CELL,
+        ROW_KEYS<Bits> / W::CELL,
     };
     start_tile<Bits, W::CELL>(image, work.border, typename W::Key{keys.of(work.constant.bits)},
                               shape, !keys.flip && !keys.is_float,
@@ -282,7 +226,8 @@ cudaError_t lk_launch_chords(const lk_gpu *gpu, const lk_stack *image, const lk_
         /* Tiles meet on whole sectors of the output. */
         constexpr int SECTOR = 32 / sizeof(sample);
         const int lead = -work->extent.left & (W::CELL - 1);
-        const int width = (W::ROW_KEYS - lead - work->extent.width + 1) / SECTOR * SECTOR;
+        const int width =
+            (ROW_KEYS<decltype(sample)> - lead - work->extent.width + 1) / SECTOR * SECTOR;
         return launch(chords<decltype(sample)>, gpu, Tiles(*out, height, width), THREADS,
                       words * word_size(type), *image, *out, *work, *plan);
     });

@@ -7,6 +7,9 @@
 
 #define NANOSECONDS_PER_CHORD_BYTE 0.016
 
+/* What merging a plane costs. */
+#define SLICE_CHORDS 2
+
 /* Rows made at a time by sweeps in registers. */
 #define HELD_BATCH 8
 
@@ -18,7 +21,8 @@ static bool is_tall_box(const lk_flat *flat) {
 }
 
 double lk_flat_cost(const lk_flat *flat) {
-    const int chords = is_tall_box(flat) ? TALL_BOX : flat->footprint.count;
+    const int chords = (is_tall_box(flat) ? TALL_BOX : flat->footprint.count) +
+                       SLICE_CHORDS * (flat->footprint.layers.slice_count - 1);
     return lk_memory_cost(flat->type) +
            NANOSECONDS_PER_CHORD_BYTE * (double)(chords * lk_size_of(flat->type));
 }
@@ -80,7 +84,7 @@ static int step(lk_stage *stage) {
     return rows;
 }
 
-static const lk_flat_kernels *kernels_for(lumik_type type, lk_isa isa) {
+const lk_flat_kernels *lk_flat_kernels_for(lumik_type type, lk_isa isa) {
     switch (lk_size_of(type)) {
     case 1:
         return LK_PICK_TABLE(lk_flat_8, isa);
@@ -93,8 +97,9 @@ static const lk_flat_kernels *kernels_for(lumik_type type, lk_isa isa) {
     }
 }
 
-lumik_status lk_prepare_flat(lumik_context *context, const lk_flat *flat, lk_flat_pass *pass) {
-    const lk_flat_kernels *kernels = kernels_for(flat->type, context->isa);
+lumik_status lk_prepare_flat(lumik_context *context, const lk_flat *flat, int64_t width,
+                             lk_flat_pass *pass) {
+    const lk_flat_kernels *kernels = lk_flat_kernels_for(flat->type, context->isa);
     const bool is_held = context->core >= LK_CORE_ZEN5 && kernels->sweep_held &&
                          flat->footprint.extent.width * lk_size_of(flat->type) <= LK_MAX_HELD_BYTES;
     const int batch = is_held && !is_tall_box(flat) ? HELD_BATCH : 1;
@@ -104,9 +109,12 @@ lumik_status lk_prepare_flat(lumik_context *context, const lk_flat *flat, lk_fla
                 .step = step,
                 .batch = batch,
                 .extent = flat->footprint.extent,
+                .layers = flat->footprint.layers,
                 .border = flat->border,
                 .type = flat->type,
                 .import = lk_is_float(flat->type) ? kernels->float_keys : kernels->integer_keys,
+                .merge = lk_is_float(flat->type) ? NULL : kernels->merge,
+                .merge_imported = kernels->merge,
                 .flip = flat->flip,
                 .follows_target = batch > 1,
                 .prefetches_near = context->core >= LK_CORE_ZEN,
@@ -122,6 +130,9 @@ lumik_status lk_prepare_flat(lumik_context *context, const lk_flat *flat, lk_fla
     lk_chord *chords;
     int count;
     LK_TRY(lk_sort_chords(context, &flat->footprint, flat->footprint.extent, &chords, &count));
+    lk_place_layers(&pass->pass, width);
+    for (int i = 0; i < count; i++)
+        chords[i].x += (int32_t)(chords[i].layer * pass->pass.layer_pitch);
     /* A tall box is left with its first two chords, which fold_box() fills. */
     return lk_plan_sweeps(context, chords, pass->is_tall_box ? 2 : count,
                           (int)(LK_LINE / lk_size_of(flat->type)), &pass->sweeps);

@@ -48,7 +48,7 @@ static lumik_status run_chords(lumik_context *context, const lk_stack *image, co
 static lumik_status run_small_box(lumik_context *context, const lk_stack *image,
                                   const lk_stack *out, const lk_gpu_flat *work) {
     const int width = work->extent.width, height = work->extent.height;
-    const lk_chord rows[LOWEST_BOX - 1] = {{0, 0, width}, {1, 0, width}};
+    const lk_chord rows[LOWEST_BOX - 1] = {{0, 0, width, 0}, {1, 0, width, 0}};
     lk_gpu_chords plan = {.is_box = height >= LOWEST_BOX};
     return run_chords(context, image, out, work, rows, plan.is_box ? 1 : height, &plan);
 }
@@ -84,12 +84,13 @@ static lumik_status run_box(lumik_context *context, const lk_stack *image, const
 
 /* A footprint too large for one launch is taken in equal parts. */
 static lumik_status run_parts(lumik_context *context, const lk_stack *image, const lk_stack *out,
-                              lk_gpu_flat work, const lk_footprint *footprint, int tallest) {
+                              lk_gpu_flat work, const lk_footprint *footprint, int tallest,
+                              bool accumulates) {
     const lk_extent all = footprint->extent;
     const int height = lk_equal_part(all.height, tallest);
     const int width = lk_equal_part(all.width, LK_WIDEST_CHORDS);
     const int taken = context->scratch.taken;
-    lk_gpu_chords plan = {0};
+    lk_gpu_chords plan = {.accumulates = accumulates};
     for (int y = 0; y < all.height; y += height) {
         for (int x = 0; x < all.width; x += width) {
             work.extent = lk_part_of(all, y, x, height, width);
@@ -106,22 +107,58 @@ static lumik_status run_parts(lumik_context *context, const lk_stack *image, con
 static bool suits_bytes_kernel(const lk_footprint *footprint, const lk_stack *image,
                                const lk_stack *out) {
     static const lk_extent centred = {3, 3, 1, 1};
-    static const lk_chord cross[] = {{0, 1, 1}, {1, 0, 3}, {2, 1, 1}};
+    static const lk_chord cross[] = {{0, 1, 1, 0}, {1, 0, 3, 0}, {2, 1, 1, 0}};
     return lk_size_of(image->type) == 1 && image->width % 16 == 0 &&
            lk_row_alignment(image) == 16 && lk_row_alignment(out) == 16 &&
            !memcmp(&footprint->extent, &centred, sizeof(centred)) && footprint->count == 3 &&
            (lk_is_box(footprint) || !memcmp(footprint->chords, cross, sizeof(cross)));
 }
 
-lumik_status lk_flat_on_cuda(lumik_context *context, const lk_flat *flat, const lk_stack *image,
-                             const lk_stack *out) {
+/* For a footprint in two dimensions. If it `accumulates`, `out` holds the result of another. */
+static lumik_status run_plane(lumik_context *context, const lk_flat *flat,
+                              const lk_footprint *footprint, const lk_stack *image,
+                              const lk_stack *out, bool accumulates) {
     const lk_gpu *gpu = &context->cuda->gpu;
-    const lk_footprint *footprint = &flat->footprint;
     const lk_gpu_flat work = {footprint->extent, flat->border, flat->constant, flat->flip};
-    if (suits_bytes_kernel(footprint, image, out))
+    if (!accumulates && suits_bytes_kernel(footprint, image, out))
         return lk_cuda_check(context,
                              lk_launch_bytes(gpu, image, out, &work, lk_is_box(footprint)));
     const int tallest = (int)lk_min(lk_tallest_chords(gpu, image->type), UINT8_MAX);
-    return lk_is_box(footprint) ? run_box(context, image, out, work, tallest)
-                                : run_parts(context, image, out, work, footprint, tallest);
+    return lk_is_box(footprint) && !accumulates
+               ? run_box(context, image, out, work, tallest)
+               : run_parts(context, image, out, work, footprint, tallest, accumulates);
+}
+
+/* The planes under a layer's slices are a column of the stack on its side. */
+static lumik_status merge_planes(lumik_context *context, const lk_flat *flat,
+                                 const lk_layers *layer, const lk_stack *image,
+                                 const lk_stack *merged) {
+    lk_footprint column = {lk_planes_as_column(layer), .count = layer->slice_count,
+                           .area = layer->slice_count, .layers = lk_one_plane};
+    LK_SCRATCH(context, column.chords, column.count);
+    for (int i = 0; i < column.count; i++)
+        column.chords[i] = (lk_chord){layer->slices[i].z + column.extent.top, 0, 1, 0};
+    const lk_stack from = lk_on_its_side(*image), to = lk_on_its_side(*merged);
+    return run_plane(context, flat, &column, &from, &to, false);
+}
+
+lumik_status lk_flat_on_cuda(lumik_context *context, const lk_flat *flat, const lk_stack *image,
+                             const lk_stack *out) {
+    const lk_layers *layers = &flat->footprint.layers;
+    if (!lk_is_deep(layers))
+        return run_plane(context, flat, &flat->footprint, image, out, false);
+    lk_stack merged;
+    LK_TRY(lk_cuda_scratch_stack(context, image, image->type, &merged));
+    const int host_taken = context->scratch.taken, gpu_taken = context->gpu_scratch.taken;
+    LK_FOR_LAYERS (layer, layers) {
+        lk_footprint plane;
+        LK_TRY(lk_footprint_layer(context, &flat->footprint, layer.slices->layer, &plane));
+        if (lk_is_deep(&layer))
+            LK_TRY(merge_planes(context, flat, &layer, image, &merged));
+        LK_TRY(run_plane(context, flat, &plane, lk_is_deep(&layer) ? &merged : image, out,
+                         layer.slices != layers->slices));
+        context->scratch.taken = host_taken;
+        context->gpu_scratch.taken = gpu_taken;
+    }
+    return LUMIK_OK;
 }

@@ -21,6 +21,7 @@ typedef struct lk_flat_row {
 
 typedef struct lk_flat_kernels {
     lk_import integer_keys, float_keys;
+    lk_merge merge; /* the maximum of integers, or of keys */
     void (*sweep)(const lk_flat_row *work);
     /* The same in registers, for a footprint of at most LK_MAX_HELD_BYTES a row, and for several
      * rows at a time. NULL where vectors cannot be shifted by any number of keys. */
@@ -33,5 +34,7 @@ LK_DECLARE_TABLES(lk_flat_kernels, lk_flat_8);
 LK_DECLARE_TABLES(lk_flat_kernels, lk_flat_16);
 LK_DECLARE_TABLES(lk_flat_kernels, lk_flat_32);
 LK_DECLARE_TABLES(lk_flat_kernels, lk_flat_64);
+
+const lk_flat_kernels *lk_flat_kernels_for(lumik_type type, lk_isa isa);
 
 #endif

@@ -11,7 +11,7 @@ typedef LK_PASTE(lk_vi, LK_BITS) signed_vector;
 #define STEP ((int64_t)LK_VECTOR_BYTES)
 
 /* In vectors. */
-enum { BLOCK = 8 };
+enum { BLOCK = 8, MERGED_VECTORS = 8 };
 
 /* The addresses of this many operands fit in registers. A sweep with more goes in parts. */
 #define FEW 9
@@ -39,6 +39,38 @@ static void maximum(char *to, const char *a, const char *b, int64_t count) {
 #pragma GCC unroll 4
     for (int64_t at = 0; at < count * SIZE; at += STEP)
         lk_store(to + at, (lk_vu8)MAX((vector)lk_load(a + at), (vector)lk_load(b + at)));
+}
+
+LK_ALWAYS_INLINE void merge_vectors(int length, key *to, const lk_merged_rows *from, int64_t at) {
+    vector results[MERGED_VECTORS];
+    const key flip = (key)from->flip;
+    LK_UNROLL
+    for (int i = 0; i < length; i++)
+        results[i] = (vector)lk_load((char *)to + at + i * STEP);
+    for (int row = 0; row < from->count; row++) {
+        LK_UNROLL
+        for (int i = 0; i < length; i++)
+            results[i] = MAX(results[i], (vector)lk_load(from->rows[row] + at + i * STEP) ^ flip);
+    }
+    LK_UNROLL
+    for (int i = 0; i < length; i++)
+        lk_store((char *)to + at + i * STEP, (lk_vu8)results[i]);
+}
+
+static void merge(char *row, const lk_merged_rows *from, int64_t count) {
+    key *to = (key *)row;
+    const int64_t bytes = count * SIZE;
+    int64_t at = 0;
+    for (; at + MERGED_VECTORS * STEP <= bytes; at += MERGED_VECTORS * STEP)
+        merge_vectors(MERGED_VECTORS, to, from, at);
+    for (; bytes >= STEP && at < bytes; at += STEP)
+        merge_vectors(1, to, from, lk_min(at, bytes - STEP));
+    for (int i = 0; bytes < STEP && i < from->count; i++) {
+        for (int64_t x = 0; x < count; x++) {
+            const key other = ((const key *)from->rows[i])[x] ^ (key)from->flip;
+            to[x] = other > to[x] ? other : to[x];
+        }
+    }
 }
 
 /* How the last sweep turns keys back into pixels. */
@@ -193,6 +225,7 @@ const lk_flat_kernels LK_TABLE(LK_PASTE(lk_flat_, LK_BITS)) = {
 #if LK_BITS >= 32
     .float_keys = float_keys,
 #endif
+    .merge = merge,
     .sweep = sweep,
     .maximum = maximum,
 #if defined(LK_CAN_SLIDE) && LK_BITS >= 16

@@ -29,7 +29,7 @@ static lumik_status read_heights(lumik_context *context, const lumik_view *struc
     lk_window whole;
     LK_TRY(lk_read_window(context, "structure", structure, &whole));
     /* With no height of -0 no sum is -0, which back ends would order differently. */
-    for (int64_t i = 0; i < lk_window_area(&whole); i++)
+    for (int64_t i = 0; i < lk_window_size(&whole); i++)
         whole.values[i] += 0.0;
     shape->heights = whole;
     return shape->footprint.count
@@ -51,7 +51,7 @@ static lumik_status read_element(lumik_context *context, const lk_value *values,
         .constant = lk_value_as(values[LK_AT_CONSTANT].real, type),
     };
     if (footprint)
-        LK_TRY(lk_read_footprint(context, footprint, &shape->footprint));
+        LK_TRY(lk_read_footprint(context, footprint, !structure, &shape->footprint));
     return structure ? read_heights(context, structure, shape) : LUMIK_OK;
 }
 
@@ -59,7 +59,7 @@ static lumik_status read_element(lumik_context *context, const lk_value *values,
 static lumik_type real_for(const element *shape, lk_form form, lumik_type out) {
     const bool rounds_once = shape->type == LUMIK_F32 && out == LUMIK_F32 && form == LK_ONE;
     bool exact = rounds_once || lk_size_of(shape->type) <= 2;
-    for (int64_t i = 0; i < lk_window_area(&shape->heights) && exact; i++) {
+    for (int64_t i = 0; i < lk_window_size(&shape->heights) && exact; i++) {
         const double height = shape->heights.values[i];
         exact = isnan(height) ||
                 (rounds_once ? (float)height == height
@@ -115,28 +115,37 @@ static lumik_status plan_extremum(lumik_context *context, const element *shape, 
                              : plan_weighted(context, shape, erodes, &extremum->weighting);
 }
 
-static lumik_status run(lumik_context *context, int variant, const lk_value *values) {
-    const lumik_view *image = values[LK_AT_IMAGE].view, *out = values[LK_AT_OUT].view;
+static lumik_status plan_job(lumik_context *context, int variant, const lk_value *values,
+                             lk_job *job) {
     const bool erodes_first = variant & ERODES_FIRST;
-    lk_morphology plan = {.form = (lk_form)(variant & ~ERODES_FIRST)};
+    const lk_form form = (lk_form)(variant & ~ERODES_FIRST);
     element shape;
+    lk_morphology *plan;
     LK_TRY(read_element(context, values, &shape));
-    plan.type = shape.type;
+    LK_SCRATCH(context, plan, 1);
+    *plan = (lk_morphology){form, .type = shape.type};
     if (shape.heights.values)
-        plan.type = shape.real = real_for(&shape, plan.form, (lumik_type)out->type);
-    LK_TRY(plan_extremum(context, &shape, erodes_first, &plan.f));
-    if (plan.form != LK_ONE)
-        LK_TRY(plan_extremum(context, &shape, !erodes_first, &plan.g));
+        plan->type = shape.real = real_for(&shape, form, (lumik_type)values[LK_AT_OUT].view->type);
+    LK_TRY(plan_extremum(context, &shape, erodes_first, &plan->f));
+    if (form != LK_ONE)
+        LK_TRY(plan_extremum(context, &shape, !erodes_first, &plan->g));
 
+    const bool is_flat = plan->f.is_flat, chained = form != LK_ONE && form != LK_DIFFERENCE;
     const double cost =
-        plan.f.is_flat ? lk_flat_cost(&plan.f.flat) : lk_weighted_cost(&plan.f.weighting);
-    const lk_job job = {
+        is_flat ? lk_flat_cost(&plan->f.flat) : lk_weighted_cost(&plan->f.weighting);
+    const lk_layers *layers = is_flat ? &shape.footprint.layers : &shape.heights.layers;
+    *job = (lk_job){
         .on_cpu = lk_morphology_on_cpu,
         .on_cuda = LK_IF_CUDA(lk_morphology_on_cuda),
-        .plan = &plan,
-        .cost = plan.form == LK_ONE ? cost : 2 * cost,
+        .plan = plan,
+        .wraps = shape.border == LUMIK_BORDER_WRAP,
+        .extra_passes = chained && lk_is_deep(layers),
+        .cost = form == LK_ONE ? cost : 2 * cost,
     };
-    return lk_run_job(context, &job, image, out);
+    job->gpu_cost = job->cost / LK_CORES_PER_GPU;
+    for (int step = 0; step <= chained; step++)
+        lk_add_reach(job->reach, is_flat ? shape.footprint.extent : shape.heights.extent, layers);
+    return LUMIK_OK;
 }
 
 static const char *const borders[] = {LK_BORDER_NAMES, "ignore", NULL};
@@ -158,7 +167,8 @@ static const lk_parameter parameters[] = {
         .parameter_count = LK_COUNT(parameters),                                                   \
         .option_count = 3,                                                                         \
         .variant = (form),                                                                         \
-        .run = run,                                                                                \
+        .plan = plan_job,                                                                          \
+        .run = lk_run_planned,                                                                     \
     };                                                                                             \
     lumik_status lumik_##id(lumik_context *context, const lumik_view *image,                       \
                             const lumik_view *footprint, const lumik_view *out,                    \

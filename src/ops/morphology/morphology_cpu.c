@@ -1,5 +1,6 @@
 /* Compound operations stream: the two extrema move down a tile together, and what lies between
- * them is a ring of a few rows. */
+ * them is a ring of a few rows. In three dimensions it is a whole volume. */
+#include "ops/driver/job.h"
 #include "ops/morphology/plan.h"
 
 typedef union any_pass {
@@ -11,13 +12,9 @@ typedef union any_pass {
 typedef struct compound {
     lk_form form;
     const lk_pass *f, *g;
-    /* How far g reads from a pixel, either way: borders turn one side into the other. */
-    int64_t reach_y, reach_x;
+    int64_t reach_y, reach_x; /* of g, where it follows f */
+    lk_stack between;         /* has data if that is all of f's results */
 } compound;
-
-static int64_t reach(int length, int centre) {
-    return lk_max(lk_max(centre, -centre), lk_max(length - 1 - centre, centre + 1 - length));
-}
 
 static int64_t ring_rows(int64_t least) {
     int64_t rows = 1;
@@ -40,6 +37,7 @@ static lk_plane take_ring(const lk_pass *pass, const lk_tile *tile, lk_area area
         .width = tile->image.width,
         .row_stride = ring_pitch(pass, lk_area_width(&area)),
         .pixel_stride = lk_size_of(pass->type),
+        .planes = 1,
         .first_column = area.left,
         .row_mask = ring_rows(rows) - 1,
     };
@@ -78,16 +76,19 @@ static void run_tile(const void *shared, const lk_tile *tile) {
     const lk_plane f_ring = take_ring(plan->f, tile, f_area, rows_between(plan), &memory);
     const lk_plane g_ring = take_ring(plan->g, tile, area, plan->g->batch, &memory);
     lk_stage f = lk_start_stage(plan->f, &tile->image, &f_ring, f_area, &memory);
-    lk_stage g = lk_start_stage(plan->g, chained ? &f_ring : &tile->image,
-                                subtracts ? &g_ring : &tile->out, area, &memory);
-    g.has_margins = chained && plan->g->border == LUMIK_BORDER_WRAP;
+    const bool f_is_done = plan->between.data;
+    const lk_plane source = f_is_done ? lk_plane_of(&plan->between, tile->image.z)
+                            : chained ? f_ring
+                                      : tile->image;
+    lk_stage g = lk_start_stage(plan->g, &source, subtracts ? &g_ring : &tile->out, area, &memory);
+    g.has_margins = chained && !f_is_done && plan->g->border == LUMIK_BORDER_WRAP;
 
     const lk_plane *minuend = plan->form == LK_BELOW_IMAGE ? &tile->image
                               : chained                    ? &g_ring
                                                            : &f_ring;
     const lk_plane *subtrahend = plan->form == LK_ABOVE_IMAGE ? &tile->image : &g_ring;
     while (g.y < area.bottom) {
-        while (f.y < lk_min(f_area.bottom, g.y + plan->g->batch + plan->reach_y))
+        while (!f_is_done && f.y < lk_min(f_area.bottom, g.y + plan->g->batch + plan->reach_y))
             plan->f->step(&f);
         const int rows = plan->g->step(&g);
         for (int64_t y = g.y - rows; subtracts && y < g.y; y++)
@@ -100,37 +101,36 @@ static void run_tile(const void *shared, const lk_tile *tile) {
 }
 
 static lumik_status prepare(lumik_context *context, const lk_extremum *extremum, lumik_type source,
-                            any_pass *pass) {
+                            int64_t width, any_pass *pass) {
     return extremum->is_flat
-               ? lk_prepare_flat(context, &extremum->flat, &pass->flat)
-               : lk_prepare_weighted(context, &extremum->weighting, source, &pass->weighted);
+               ? lk_prepare_flat(context, &extremum->flat, width, &pass->flat)
+               : lk_prepare_weighted(context, &extremum->weighting, source, width, &pass->weighted);
 }
 
 lumik_status lk_morphology_on_cpu(lumik_context *context, const void *plan, const lk_stack *image,
                                   const lk_stack *out) {
     const lk_morphology *morphology = plan;
     any_pass f, g;
-    LK_TRY(prepare(context, &morphology->f, image->type, &f));
+    LK_TRY(prepare(context, &morphology->f, image->type, image->width, &f));
     if (morphology->form == LK_ONE)
         return lk_run_pass(context, &f.pass, image, out);
 
     const bool chained = morphology->form != LK_DIFFERENCE;
-    LK_TRY(prepare(context, &morphology->g, chained ? morphology->type : image->type, &g));
-    const lk_extent *extent = &g.pass.extent;
-    const compound both = {
-        .form = morphology->form,
-        .f = &f.pass,
-        .g = &g.pass,
-        .reach_y = chained ? reach(extent->height, extent->top) : 0,
-        .reach_x = chained ? reach(extent->width, extent->left) : 0,
-    };
-    const lk_tiling tiling = {
-        .run = run_tile,
-        .memory_size = memory_size,
-        .plan = &both,
-        .extra_rows = extent->height - 1 + both.reach_y,
-        .extra_columns = extent->width - 1 + both.reach_x,
-        .cost = f.pass.cost + g.pass.cost,
-    };
+    LK_TRY(prepare(context, &morphology->g, chained ? morphology->type : image->type, image->width,
+                   &g));
+    compound both = {.form = morphology->form, .f = &f.pass, .g = &g.pass};
+    lk_tiling tiling = lk_tiling_for(&g.pass);
+    if (chained && lk_is_deep(&g.pass.layers)) {
+        LK_TRY(lk_scratch_stack(context, image, morphology->type, &both.between));
+        LK_TRY(lk_run_pass(context, &f.pass, image, &both.between));
+    } else {
+        const lk_extent *extent = &g.pass.extent;
+        tiling.extra_rows += both.reach_y = chained ? lk_reach(extent->height, extent->top) : 0;
+        tiling.extra_columns += both.reach_x = chained ? lk_reach(extent->width, extent->left) : 0;
+        tiling.cost += f.pass.cost;
+    }
+    tiling.run = run_tile;
+    tiling.memory_size = memory_size;
+    tiling.plan = &both;
     return lk_for_tiles(context, &tiling, image, out);
 }

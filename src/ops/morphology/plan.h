@@ -46,8 +46,9 @@ typedef struct lk_flat_pass {
 
 double lk_flat_cost(const lk_flat *flat);
 
-/* For the CPU. */
-lumik_status lk_prepare_flat(lumik_context *context, const lk_flat *flat, lk_flat_pass *pass);
+/* For the CPU, and rows of that width. */
+lumik_status lk_prepare_flat(lumik_context *context, const lk_flat *flat, int64_t width,
+                             lk_flat_pass *pass);
 
 /* `out` has the image's type. */
 lumik_status lk_flat_on_cuda(lumik_context *context, const lk_flat *flat, const lk_stack *image,

@@ -186,8 +186,9 @@ static lumik_status add_buffers(lumik_context *context, const lumik_view *like,
 
 enum { LIKE, SLOTS, OVERFLOW, QUEUE, PARAMETER_COUNT };
 
-static lumik_status create(lumik_context *context, int variant, const lk_value *values) {
-    (void)variant;
+static lumik_status create(lumik_context *context, const lk_operation *operation,
+                           const lk_value *values) {
+    (void)operation;
     const lumik_view *like = values[LIKE].view;
     if (like->memory != LUMIK_MEMORY_HOST && like->memory != LUMIK_MEMORY_PINNED)
         return LK_FAIL(context, LUMIK_ERROR_ARGUMENT,

@@ -83,8 +83,9 @@ const char *const lk_reconstruction_names[] = {"dilation", "erosion", NULL};
 
 enum { MARKER, MASK, OUT, CONVERGENCE, CONNECTIVITY, AXES, METHOD, CAP };
 
-static lumik_status run(lumik_context *context, int variant, const lk_value *values) {
-    (void)variant;
+static lumik_status run(lumik_context *context, const lk_operation *operation,
+                        const lk_value *values) {
+    (void)operation;
     const lumik_type marker = (lumik_type)values[MARKER].view->type,
                      mask = (lumik_type)values[MASK].view->type;
     const request call = {
@@ -130,15 +131,16 @@ lumik_status lumik_reconstruct(lumik_context *context, const lumik_view *marker,
 enum { FILL_HOLES, H_MAXIMA, H_MINIMA };
 
 /* The values are the image, the output, any h, the connectivity and the axes. */
-static lumik_status run_on_own_marker(lumik_context *context, int variant, const lk_value *values) {
-    const bool fills = variant == FILL_HOLES;
+static lumik_status run_on_own_marker(lumik_context *context, const lk_operation *operation,
+                                      const lk_value *values) {
+    const bool fills = operation->variant == FILL_HOLES;
     const lk_value *options = values + (fills ? 2 : 3);
     const int64_t connectivity = options[0].integer;
     const request call = {
         .mask = {"image", values[0].view},
         .out = {"out", values[1].view},
         .type = (lumik_type)values[0].view->type,
-        .plan.erodes = variant != H_MAXIMA,
+        .plan.erodes = operation->variant != H_MAXIMA,
         .plan.diagonals = connectivity ? connectivity == LUMIK_CONNECTIVITY_FULL : !fills,
         .plan.source = fills ? LK_MARKER_FROM_EDGE : LK_MARKER_FROM_H,
         .plan.h = fills ? 0 : values[2].real,

@@ -236,8 +236,9 @@ static lumik_status run_plan(lumik_context *context, const lk_render_plan *plan,
     return lk_finish_work(context, status);
 }
 
-static lumik_status run(lumik_context *context, int variant, const lk_value *values) {
-    (void)variant;
+static lumik_status run(lumik_context *context, const lk_operation *operation,
+                        const lk_value *values) {
+    (void)operation;
     LK_TRY(check_canvas(context, values));
     LK_TRY(check_columns(context, values));
     const lk_render_plan given = plan_of(values), plan = row_major(&given);

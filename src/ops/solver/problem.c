@@ -65,12 +65,7 @@ lk_stack lk_problem_part(const lk_problem *problem, const lumik_view *view) {
         part.data = (char *)part.data + index % view->shape[axis] * view->strides[axis];
     for (int64_t axis = 0; axis < first_axis; axis++)
         part.shape[axis] = 1;
-    lk_stack volume = lk_last_plane(&part);
-    if (problem->axes == LK_AXES && view->shape[first_axis] > 1) {
-        volume.planes = view->shape[first_axis];
-        volume.plane_stride = view->strides[first_axis];
-    }
-    return volume;
+    return lk_last_volume(&part);
 }
 
 lk_shape_text lk_format_place(const lk_problem *problem, uint64_t pixel) {
@@ -128,7 +123,7 @@ lumik_status lk_solve_all(lumik_context *context, const lk_solver *solver, void 
 
     const lk_demand demand = {solver->arguments, solver->argument_count,
                               (double)pixels * solver->cost, pixels ? WHOLE_WORK : 0,
-                              solver->cpu_only};
+                              .stays = solver->cpu_only};
     LK_TRY(lk_start_work(context, &demand));
     problem.on_cuda = context->last_device == LUMIK_DEVICE_CUDA;
     if (!pixels)

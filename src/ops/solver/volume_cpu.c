@@ -3,7 +3,7 @@
 
 #include "core/strided.h"
 #include "ops/driver/job.h"
-#include "ops/pixels/rows.h"
+#include "ops/driver/tiles.h"
 #include "ops/solver/rows_cpu.h"
 #include "ops/solver/volume.h"
 
@@ -14,10 +14,6 @@ typedef struct pass {
     bool where_set;
     double lowest, highest;
 } pass;
-
-static lk_row row_of(const lk_stack *stack, int64_t z, int64_t y) {
-    return (lk_row){lk_stack_pixel(stack, z, y, 0), stack->type, stack->pixel_stride};
-}
 
 static lumik_status run(lumik_context *context, lk_row_pass each_row, pass plan, uint64_t *index) {
     plan.converters = LK_PICK_TABLE(lk_converters, context->isa);
@@ -32,8 +28,8 @@ static lumik_status allocate(lumik_context *context, int64_t size, char **data) 
 
 static int64_t copy_row(const void *shared, int64_t z, int64_t y) {
     const pass *plan = shared;
-    lk_convert_row(plan->converters, row_of(plan->stack, z, y), row_of(plan->other, z, y),
-                   plan->stack->width);
+    lk_convert_row(plan->converters, lk_stack_row(plan->stack, z, y),
+                   lk_stack_row(plan->other, z, y), plan->stack->width);
     return -1;
 }
 
@@ -48,13 +44,13 @@ static void fill_run(const pass *plan, lk_row row, int64_t count) {
 
 static int64_t fill_row(const void *shared, int64_t z, int64_t y) {
     const pass *plan = shared;
-    fill_run(plan, row_of(plan->stack, z, y), plan->stack->width);
+    fill_run(plan, lk_stack_row(plan->stack, z, y), plan->stack->width);
     return -1;
 }
 
 static int64_t fill_chosen(const void *shared, int64_t z, int64_t y) {
     const pass *plan = shared;
-    const lk_row row = row_of(plan->stack, z, y), mask = row_of(plan->other, z, y);
+    const lk_row row = lk_stack_row(plan->stack, z, y), mask = lk_stack_row(plan->other, z, y);
     for (int64_t first = 0; first < plan->stack->width; first += LK_CHUNK) {
         const int64_t count = lk_min(LK_CHUNK, plan->stack->width - first);
         double marks[LK_CHUNK];
@@ -102,7 +98,7 @@ FIND_OUTSIDE(find_in_doubles, double, row.stride)
 
 static int64_t find_in_row(const void *shared, int64_t z, int64_t y) {
     const pass *plan = shared;
-    const lk_row row = row_of(plan->stack, z, y);
+    const lk_row row = lk_stack_row(plan->stack, z, y);
     return row.type == LUMIK_F64 ? find_in_doubles(plan, row)
            : lk_is_packed(row)   ? find_in_packed_floats(plan, row)
                                  : find_in_floats(plan, row);

@@ -34,7 +34,7 @@ __host__ __device__ bool is_centred_sum(const lk_gpu_weighting &work, int larges
 template <class Real>
 __device__ __forceinline__ void share_weights(const lk_gpu_weighting &work, Quad<Real> *weights) {
     double *words = reinterpret_cast<double *>(weights);
-    const int count = work.extent.height * work.pitch * sizeof(Real) / sizeof(double);
+    const int count = work.depth * work.extent.height * work.pitch * sizeof(Real) / sizeof(double);
     for (int i = threadIdx.x; i < count; i += THREADS)
         words[i] = work.weights.f64[i];
 }
@@ -43,6 +43,7 @@ template <class Real, Form FORM>
 struct Results {
     Quad<Real> blocks[BLOCKS][ROWS];
     const Quad<Real> *shared_weights;
+    int first_row = 0; /* of the weights for the plane in the tile */
 
     template <class Function>
     __device__ __forceinline__ void each(Function function) {
@@ -67,7 +68,7 @@ struct Results {
             for (int row = 0; row < ROWS; row++) {
                 if (unsigned(y - row) >= unsigned(work.extent.height))
                     continue;
-                const unsigned at = (y - row) * work.pitch + first;
+                const unsigned at = (first_row + y - row) * work.pitch + first;
                 const Quad<Real> *weights = shared_weights + at / 4;
 #pragma unroll
                 for (int x = BEGIN; x < END; x++)
@@ -119,29 +120,38 @@ struct Results {
     }
 };
 
-template <class Real, class Pixel, Form FORM>
-__global__ void __launch_bounds__(THREADS, sizeof(Real) == 8          ? 2
-                                           : FORM == Form::NARROW_SUM ? 6
-                                                                      : 4)
-    dense(Tiles tiles, Image image, Image earlier, Image out, int weights_start,
+/* A DEEP window takes one plane after the other through the tile. */
+template <class Real, class Pixel, Form FORM, bool DEEP, class Out = Pixel>
+__global__ void __launch_bounds__(THREADS, sizeof(Real) == 8                   ? 2
+                                           : FORM == Form::NARROW_SUM && !DEEP ? 6
+                                                                               : 4)
+    dense(Tiles tiles, Image image, Image earlier, Image out, int weights_start, int planes,
           const __grid_constant__ lk_gpu_weighting work) {
     constexpr bool IS_SUM = FORM != Form::MAXIMUM;
     const Tile tile = tiles.mine();
-    start_real_tile<Real, Pixel>(image, work, IS_SUM ? 1 : work.sign, tile,
-                                 min(TILE_HEIGHT, out.height - tile.y) + work.extent.height - 1,
-                                 min(TILE_WIDTH, out.width - tile.x) + work.lead +
-                                     work.extent.width - 1,
-                                 tile_pitch(work.pitch));
-    Quad<Real> *const weights = shared_memory<Quad<Real>>() + weights_start;
-    if (FORM != Form::NARROW_SUM)
-        share_weights(work, weights);
-    await_tile();
-
     const int column = threadIdx.x % ACROSS, row = threadIdx.x / ACROSS * ROWS;
+    Quad<Real> *const weights = shared_memory<Quad<Real>>() + weights_start;
     Results<Real, FORM> results;
     results.shared_weights = weights;
-    results.each([](Real &result) { result = IS_SUM ? 0 : NAN; });
-    results.add_all(work, shared_memory<Quad<Real>>() + row * tile_pitch(work.pitch) + column);
+    if (DEEP)
+        results.each([](Real &result) { result = IS_SUM ? 0 : NAN; });
+#pragma unroll 1
+    for (int z = 0; z < (DEEP ? work.depth : 1); z++, results.first_row += work.extent.height) {
+        if (z)
+            __syncthreads();
+        start_real_tile<Real, Pixel>(
+            image, work, IS_SUM ? 1 : work.sign,
+            DEEP ? in_plane(tile, z - work.front, work.border, planes) : tile,
+            min(TILE_HEIGHT, out.height - tile.y) + work.extent.height - 1,
+            min(TILE_WIDTH, out.width - tile.x) + work.lead + work.extent.width - 1,
+            tile_pitch(work.pitch));
+        if (FORM != Form::NARROW_SUM && !z)
+            share_weights(work, weights);
+        await_tile();
+        if (!DEEP)
+            results.each([](Real &result) { result = IS_SUM ? 0 : NAN; });
+        results.add_all(work, shared_memory<Quad<Real>>() + row * tile_pitch(work.pitch) + column);
+    }
 
     const auto place = [&](int block) {
         return Tile{tile.plane, tile.y + row, tile.x + 4 * (column + block * ACROSS)};
@@ -163,11 +173,20 @@ __global__ void __launch_bounds__(THREADS, sizeof(Real) == 8          ? 2
     if (work.divisor != 1)
         results.each(
             [&](Real &result) { result = IS_SUM ? result / Real(work.divisor) : 0 - result; });
-    with_output_type<Real, Pixel>(out, [&](auto sample) {
+    with_output_type<Real, Out>(out, [&](auto sample) {
         write_quads<decltype(sample)>(out, place(0), results.blocks[0]);
         write_quads<decltype(sample)>(out, place(1), results.blocks[1]);
     });
 }
+
+template <class Real, class Pixel, Form FORM>
+auto dense_for(const lk_gpu_weighting &work) {
+    return work.depth > 1 || work.front ? dense<Real, Pixel, FORM, true>
+                                        : dense<Real, Pixel, FORM, false>;
+}
+
+template <class Out>
+constexpr auto rounding_column = dense<float, float, Form::NARROW_SUM, false, Out>;
 
 } // namespace
 
@@ -181,20 +200,24 @@ int lk_tallest_dense(const lk_gpu *gpu, lumik_type real, int width) {
 
 cudaError_t lk_launch_dense(const lk_gpu *gpu, const lk_stack *image, const lk_stack *earlier,
                             const lk_stack *out, const lk_gpu_weighting *work) {
-    const int reals = 4 * tile_quads(*work) + work->extent.height * work->pitch;
+    const int reals = 4 * tile_quads(*work) + work->depth * work->extent.height * work->pitch;
     const auto run = [&](auto kernel) {
         return launch(kernel, gpu, Tiles(*out, TILE_HEIGHT, TILE_WIDTH), THREADS,
                       reals * lk_size_of(work->real), *image, *earlier, *out, tile_quads(*work),
-                      *work);
+                      int(image->planes), *work);
     };
     if (work->rule != LK_SUM)
-        return run(work->real == LUMIK_F32 ? dense<float, float, Form::MAXIMUM>
-                                           : dense<double, double, Form::MAXIMUM>);
+        return run(work->real == LUMIK_F32 ? dense_for<float, float, Form::MAXIMUM>(*work)
+                                           : dense_for<double, double, Form::MAXIMUM>(*work));
+    if (out->type != image->type && out->type != work->real)
+        return run(out->type == LUMIK_U8    ? rounding_column<uint8_t>
+                   : out->type == LUMIK_U16 ? rounding_column<uint16_t>
+                                            : rounding_column<int16_t>);
     return with_sum_types(work->real, image->type, [&](auto real, auto pixel) {
         using Real = decltype(real);
         using Pixel = decltype(pixel);
         return run(is_centred_sum(*work, LARGEST_NARROW_REACH)
-                       ? dense<Real, Pixel, Form::NARROW_SUM>
-                       : dense<Real, Pixel, Form::SUM>);
+                       ? dense_for<Real, Pixel, Form::NARROW_SUM>(*work)
+                       : dense_for<Real, Pixel, Form::SUM>(*work));
     });
 }

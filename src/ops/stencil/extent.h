@@ -27,6 +27,12 @@ LK_INLINE lk_extent lk_part_of(lk_extent extent, int y, int x, int height, int w
     return extent;
 }
 
+/* How far a window reads from a pixel along one axis, either way: borders turn one side into the
+ * other. */
+LK_INLINE int64_t lk_reach(int length, int centre) {
+    return lk_max(centre, length - 1 - centre);
+}
+
 /* The size of the fewest parts of `length` that are nearly equal and at most `longest`. */
 LK_INLINE int lk_equal_part(int length, int longest) {
     return (int)lk_divide_up(length, lk_divide_up(length, longest));

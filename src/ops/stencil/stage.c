@@ -2,23 +2,32 @@
 
 #include <string.h>
 
-#include "core/strided.h"
-#include "ops/stencil/border.h"
-
 typedef struct layout {
     int ring_rows;
-    int64_t table, ring_pitch, spare_pitch, total;
+    int64_t table, ring_pitch, spare_pitch, own, total;
 } layout;
 
 static layout lay_out(const lk_pass *pass, int64_t width) {
     const int64_t size = lk_size_of(pass->type);
     layout sizes = {.ring_rows = pass->extent.height + pass->batch - 1};
     sizes.table = lk_round_up(2 * (int64_t)sizeof(char *) * sizes.ring_rows, LK_LINE);
-    sizes.spare_pitch = lk_row_pitch((width + pass->extent.width - 1) * size);
+    const int64_t last_layer = (pass->layers.count - 1) * pass->layer_pitch;
+    sizes.spare_pitch = lk_row_pitch((last_layer + width + pass->extent.width - 1) * size);
     sizes.ring_pitch = pass->narrow_ring ? lk_row_pitch(width * size) : sizes.spare_pitch;
-    sizes.total =
+    sizes.own =
         sizes.table + sizes.ring_rows * sizes.ring_pitch + pass->spare_rows * sizes.spare_pitch;
+    sizes.total = sizes.own + lk_round_up(pass->own_bytes, LK_LINE);
     return sizes;
+}
+
+void lk_place_layers(lk_pass *pass, int64_t image_width) {
+    if (pass->layers.count == 1)
+        return;
+    const int64_t size = lk_size_of(pass->type), margins = pass->extent.width - 1;
+    const int64_t column = size * pass->layers.count * (pass->extent.height + pass->batch - 1);
+    const int64_t widest = lk_max(LK_TILE_BYTES / column, lk_max(LK_NARROWEST_TILE, 4 * margins));
+    pass->widest = lk_round_up(lk_min(widest, image_width), LK_LINE);
+    pass->layer_pitch = lk_round_up((pass->widest + margins) * size, LK_LINE) / size;
 }
 
 int64_t lk_stage_size(const lk_pass *pass, int64_t width) {
@@ -29,7 +38,7 @@ lk_stage lk_start_stage(const lk_pass *pass, const lk_plane *source, const lk_pl
                         lk_area area, char **memory) {
     const layout sizes = lay_out(pass, lk_area_width(&area));
     /* Stale bytes in the padding could be denormals, which some processors take long over. */
-    memset(*memory, 0, (size_t)sizes.total);
+    memset(*memory, 0, (size_t)sizes.own);
     char **ring = (char **)*memory, *rows = *memory + sizes.table + LK_ROW_FRONT;
 
     const lk_row first = lk_plane_row(target, area.top, area.left);
@@ -37,71 +46,22 @@ lk_stage lk_start_stage(const lk_pass *pass, const lk_plane *source, const lk_pl
         rows += lk_line_offset(first.data);
     for (int i = 0; i < sizes.ring_rows; i++)
         ring[i] = ring[i + sizes.ring_rows] = rows + i * sizes.ring_pitch;
+    char *own = *memory + sizes.own;
     *memory += sizes.total;
+    const lk_extent planes = lk_planes_as_column(&pass->layers);
     return (lk_stage){
         .pass = pass,
         .source = *source,
         .target = *target,
+        .last_slice = planes.height - 1 - planes.top,
         .area = area,
         .y = area.top,
         .ring = ring,
         .ring_rows = sizes.ring_rows,
         .spare = rows + sizes.ring_rows * sizes.ring_pitch,
         .spare_pitch = sizes.spare_pitch,
+        .own = own,
     };
-}
-
-/* The columns that the stage reads, and its next row, before any border rule. */
-static lk_area next_row(const lk_stage *stage) {
-    const lk_extent *extent = &stage->pass->extent;
-    const int64_t y = stage->area.top - extent->top + stage->loaded;
-    const int64_t left = stage->area.left - extent->left;
-    return (lk_area){y, y + 1, left, left + lk_area_width(&stage->area) + extent->width - 1};
-}
-
-/* Imports the columns from x to `end` in runs, each of which the border rule maps to pixels that
- * go forwards, go backwards or stand still. */
-static void load_runs(const lk_stage *stage, int64_t y, int64_t x, int64_t end, char *to) {
-    const lk_pass *pass = stage->pass;
-    const int64_t size = lk_size_of(pass->type), width = stage->source.width;
-    for (int64_t count; x < end; x += count, to += count * size) {
-        const int64_t from = lk_border_index(pass->border, x, width);
-        const bool inside = from == x;
-        count = (x < 0 ? lk_min(end, 0) : end) - x;
-        if (from == LK_OUTSIDE) {
-            lk_move_pixels(to, size, (const char *)&pass->outside, 0, count, size);
-            continue;
-        }
-        lk_row row = lk_plane_row(&stage->source, y, from);
-        if (!inside && (pass->border == LUMIK_BORDER_NEAREST || width == 1)) {
-            lk_import_row(pass->import, pass->flip, to, size, row, 1);
-            lk_move_pixels(to + size, size, to, 0, count - 1, size);
-            continue;
-        }
-        const bool backwards = !inside && lk_border_index(pass->border, x + 1, width) == from - 1;
-        count = lk_min(count, backwards ? from + 1 : width - from);
-        if (!inside && lk_border_index(pass->border, x + 1, width) == from)
-            count = 1; /* where `reflect` turns */
-        row.stride = backwards ? -row.stride : row.stride;
-        lk_import_row(pass->import, pass->flip, to, size, row, count);
-    }
-}
-
-void lk_load_row(lk_stage *stage, char *to) {
-    const lk_pass *pass = stage->pass;
-    const lk_area row = next_row(stage);
-    const int64_t size = lk_size_of(pass->type);
-    stage->loaded++;
-    if (stage->has_margins) {
-        lk_import_row(pass->import, pass->flip, to, size,
-                      lk_plane_row(&stage->source, row.top, row.left), lk_area_width(&row));
-        return;
-    }
-    const int64_t y = lk_border_index(pass->border, row.top, stage->source.height);
-    if (y == LK_OUTSIDE)
-        lk_move_pixels(to, size, (const char *)&pass->outside, 0, lk_area_width(&row), size);
-    else
-        load_runs(stage, y, row.left, row.right, to);
 }
 
 static lk_prefetch prefetch_plane(const lk_plane *plane, int64_t y, int64_t x, bool near) {
@@ -112,9 +72,13 @@ static lk_prefetch prefetch_plane(const lk_plane *plane, int64_t y, int64_t x, b
     return (lk_prefetch){first, plane->row_stride, plane->pixel_stride, near};
 }
 
+/* Of the planes under the window, the last is the one that no tile has read yet. */
 lk_prefetch lk_prefetch_source(const lk_stage *stage) {
-    const lk_area row = next_row(stage);
-    return prefetch_plane(&stage->source, row.top, row.left, stage->pass->prefetches_near);
+    const lk_area row = lk_next_row(stage);
+    lk_plane newest = stage->source;
+    newest.data +=
+        lk_clamp(stage->last_slice, -newest.z, newest.planes - 1 - newest.z) * newest.plane_stride;
+    return prefetch_plane(&newest, row.top, row.left, stage->pass->prefetches_near);
 }
 
 lk_prefetch lk_prefetch_target(const lk_stage *stage, int rows_on) {
@@ -141,15 +105,21 @@ static void run_tile(const void *plan, const lk_tile *tile) {
             return;
 }
 
-lumik_status lk_run_pass(lumik_context *context, const lk_pass *pass, const lk_stack *image,
-                         const lk_stack *out) {
-    const lk_tiling tiling = {
+lk_tiling lk_tiling_for(const lk_pass *pass) {
+    return (lk_tiling){
         .run = run_tile,
         .memory_size = tile_size,
         .plan = pass,
+        .extra_planes = pass->layers.slice_count - 1,
         .extra_rows = pass->extent.height - 1,
         .extra_columns = pass->extent.width - 1,
+        .widest = pass->widest,
         .cost = pass->cost,
     };
+}
+
+lumik_status lk_run_pass(lumik_context *context, const lk_pass *pass, const lk_stack *image,
+                         const lk_stack *out) {
+    const lk_tiling tiling = lk_tiling_for(pass);
     return lk_for_tiles(context, &tiling, image, out);
 }

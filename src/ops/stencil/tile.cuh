@@ -22,12 +22,21 @@ __device__ __forceinline__ int source_index(lumik_border border, int index, int 
     return border == LUMIK_BORDER_CONSTANT ? LK_OUTSIDE : index_beyond(border, index, length);
 }
 
-/* A tile lies at the start of shared memory as rows of cells. A cell is made from the pixels that
+/* A tile lies in shared memory as rows of cells. A cell is made from the pixels that
  * start at a multiple of their number. There are no more columns of cells than threads. */
 struct TileShape {
     Tile at;
     int rows, columns, pitch;
+    int first_cell = 0;
 };
+
+/* The tile at this place in the plane `z` from its own. Where the constant border stands in for
+ * that plane, it is one that lies far above the image. */
+__device__ __forceinline__ Tile in_plane(Tile at, int z, lumik_border border, int planes) {
+    const int plane = source_index(border, int(at.plane) + z, planes);
+    return plane == LK_OUTSIDE ? Tile{0, -LUMIK_MAX_GPU_SIDE, at.x}
+                               : Tile{unsigned(plane), at.y, at.x};
+}
 
 /* `Convert` makes a cell from a Pack of pixels. `unchanged` says that it keeps their bits, and so
  * that they can go straight to shared memory. The tile is complete after await_tile(). */
@@ -61,7 +70,7 @@ struct TileLoad {
             return;
         const int column = begin + threadIdx.x - first * count;
         const char *origin = image.pixel(tile.at.plane, 0, tile.at.x + column * N);
-        Cell *cells = shared_memory<Cell>() + column;
+        Cell *cells = shared_memory<Cell>() + tile.first_cell + column;
         const bool whole = is_pack<Pixel, N>(image, N);
         if (tile.at.y < 0 || tile.at.y + tile.rows > image.height)
             load_rows<false, false>(origin, cells, first, step);
@@ -140,7 +149,9 @@ struct TileLoad {
 #pragma unroll
                 for (int i = 0; i < IN_FLIGHT; i++)
                     if (row + i * step < tile.rows)
-                        shared_memory<Value>()[(row + i * step) * tile.pitch * N + column] =
+                        shared_memory<Value>()[(tile.first_cell + (row + i * step) * tile.pitch) *
+                                                   N +
+                                               column] =
                             present[i] ? convert(Pixels{{pixels[i]}}).at[0] : outside;
             }
         }

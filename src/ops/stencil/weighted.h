@@ -12,7 +12,7 @@ typedef struct lk_weighting {
     lumik_type real; /* the type of the arithmetic */
     lk_window window;
     /* Where it has values, the filter is separable: this row is summed first, and `window` is a
-     * column. */
+     * column of one layer. */
     lk_window row;
     lumik_border border; /* never DEFAULT or IGNORE */
     double constant;
@@ -38,9 +38,9 @@ static inline lk_extent lk_weighted_extent(const lk_weighting *weighting) {
 
 double lk_weighted_cost(const lk_weighting *weighting);
 
-/* For the CPU, reading pixels of type `source`. */
+/* For the CPU, reading pixels of type `source` in rows of that width. */
 lumik_status lk_prepare_weighted(lumik_context *context, const lk_weighting *weighting,
-                                 lumik_type source, lk_weighted_pass *pass);
+                                 lumik_type source, int64_t width, lk_weighted_pass *pass);
 
 /* Back ends, whose plan is an lk_weighting. */
 lumik_status lk_weighted_on_cpu(lumik_context *context, const void *plan, const lk_stack *image,

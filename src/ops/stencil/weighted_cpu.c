@@ -3,11 +3,15 @@
 
 #define NANOSECONDS_PER_TAP_BYTE 0.006
 
+/* What merging a plane costs. */
+#define SLICE_TAPS ((int64_t)3)
+
 /* With more work than this a pixel, prefetching the output beats streaming it, except on Zen. */
 #define LIGHT_TAPS 25
 
 double lk_weighted_cost(const lk_weighting *weighting) {
-    const int64_t taps = lk_window_area(&weighting->window) + lk_window_area(&weighting->row);
+    const int64_t taps = lk_window_size(&weighting->window) + lk_window_area(&weighting->row) +
+                         SLICE_TAPS * (weighting->window.layers.slice_count - 1);
     return lk_memory_cost(weighting->real) +
            NANOSECONDS_PER_TAP_BYTE * (double)(taps * lk_size_of(weighting->real));
 }
@@ -20,7 +24,7 @@ typedef struct lines {
 } lines;
 
 static bool is_column(const lk_window *window, lk_rule rule) {
-    return rule == LK_SUM && window->extent.width == 1;
+    return rule == LK_SUM && window->extent.width == 1 && window->layers.count == 1;
 }
 
 static bool has_tap(const lines *all, int64_t at) {
@@ -50,18 +54,14 @@ static void join_down(lk_comb *combs, int64_t *count) {
     *count = kept;
 }
 
-/* Cuts each run of taps in a line into combs of nearly equal length. */
-static lumik_status make_combs(lumik_context *context, lines all, lumik_type real, int longest,
-                               lk_combs *result) {
-    const int64_t size = lk_size_of(real), taps = lk_count_taps(all.window, all.rule);
-    const int width = all.window->extent.width;
+/* Cuts each run of taps in a line into combs of nearly equal length, which lie `shift` columns
+ * further on. Moves the two pointers past what it adds. */
+static void add_combs(lines all, lumik_type real, int longest, int64_t shift, lk_comb **next_comb,
+                      char **next_weight) {
+    const int64_t size = lk_size_of(real), width = all.window->extent.width;
     const lk_export export = lk_exporter(&lk_converters_baseline, LUMIK_F64, real);
-    lk_comb *combs;
-    char *weight;
-    LK_SCRATCH(context, combs, taps);
-    lk_comb *comb = combs;
-    LK_SCRATCH(context, weight, taps * size);
-    *result = (lk_combs){.combs = comb, .weights = weight};
+    lk_comb *comb = *next_comb;
+    char *weight = *next_weight;
     for (int line = 0, count; line < all.spacing; line += count) {
         count = count_like_lines(&all, line);
         for (int64_t at = line; at < lk_window_area(all.window); at += all.spacing) {
@@ -69,13 +69,30 @@ static lumik_status make_combs(lumik_context *context, lines all, lumik_type rea
             while (has_tap(&all, at + run * all.spacing))
                 run++;
             for (; run; run -= comb->taps, at += comb->taps * all.spacing, comb++) {
-                *comb = (lk_comb){(int32_t)(at / width), (int32_t)(at % width),
+                *comb = (lk_comb){(int32_t)(at / width), (int32_t)(at % width + shift),
                                   lk_equal_part(run, longest), count};
                 for (int like = 0; like < count; like++)
                     for (int tap = 0; tap < comb->taps; tap++, weight += size)
                         export(weight, &all.window->values[at + like + tap * all.spacing], 1);
             }
         }
+    }
+    *next_comb = comb, *next_weight = weight;
+}
+
+static lumik_status make_combs(lumik_context *context, lines all, const lk_pass *pass, int longest,
+                               lk_combs *result) {
+    const int64_t taps = lk_count_taps(all.window, all.rule);
+    lk_comb *combs;
+    char *weight;
+    LK_SCRATCH(context, combs, taps);
+    lk_comb *comb = combs;
+    LK_SCRATCH(context, weight, taps * lk_size_of(pass->type));
+    *result = (lk_combs){.combs = comb, .weights = weight};
+    for (int i = 0; i < all.window->layers.count; i++) {
+        const lk_window layer = lk_window_layer(all.window, i);
+        add_combs((lines){&layer, all.rule, all.spacing}, pass->type, longest,
+                  i * pass->layer_pitch, &comb, &weight);
     }
     result->count = comb - combs;
     if (all.spacing == 1 && is_column(all.window, all.rule))
@@ -133,11 +150,9 @@ static int step(lk_stage *stage) {
 }
 
 lumik_status lk_prepare_weighted(lumik_context *context, const lk_weighting *weighting,
-                                 lumik_type source, lk_weighted_pass *pass) {
+                                 lumik_type source, int64_t width, lk_weighted_pass *pass) {
     const lumik_type real = weighting->real;
-    const lk_weighted_kernels *kernels = real == LUMIK_F32
-                                             ? LK_PICK_TABLE(lk_weighted_32, context->isa)
-                                             : LK_PICK_TABLE(lk_weighted_64, context->isa);
+    const lk_weighted_kernels *kernels = lk_weighted_kernels_for(real, context->isa);
     const lk_converters *converters = LK_PICK_TABLE(lk_converters, context->isa);
     const lk_window *window = &weighting->window, *row = &weighting->row;
 
@@ -149,9 +164,12 @@ lumik_status lk_prepare_weighted(lumik_context *context, const lk_weighting *wei
                 .step = step,
                 .batch = kernels->batch,
                 .extent = lk_weighted_extent(weighting),
+                .layers = window->layers,
                 .border = weighting->border,
                 .type = real,
                 .import = lk_importer(converters, source, real),
+                .merge = kernels->merge[source],
+                .merge_imported = kernels->merge[real],
                 .flip = flip,
                 .outside = {lk_pixel_of(weighting->constant, real).bits ^ flip},
                 .narrow_ring = row->values != NULL,
@@ -166,18 +184,19 @@ lumik_status lk_prepare_weighted(lumik_context *context, const lk_weighting *wei
             is_column(window, weighting->rule) ? kernels->column : kernels->window[weighting->rule],
         .divisor = weighting->divisor,
         .may_stream =
-            context->core >= LK_CORE_ZEN || (!row->values && lk_window_area(window) <= LIGHT_TAPS),
+            context->core >= LK_CORE_ZEN || (!row->values && lk_window_size(window) <= LIGHT_TAPS),
     };
+    lk_place_layers(&pass->pass, width);
     if (row->values)
-        LK_TRY(make_combs(context, (lines){row, LK_SUM, kernels->lanes}, real, kernels->row_longest,
-                          &pass->row));
-    return make_combs(context, (lines){window, weighting->rule, window->extent.width}, real,
+        LK_TRY(make_combs(context, (lines){row, LK_SUM, kernels->lanes}, &pass->pass,
+                          kernels->row_longest, &pass->row));
+    return make_combs(context, (lines){window, weighting->rule, window->extent.width}, &pass->pass,
                       kernels->longest, &pass->window);
 }
 
 lumik_status lk_weighted_on_cpu(lumik_context *context, const void *plan, const lk_stack *image,
                                 const lk_stack *out) {
     lk_weighted_pass weighted;
-    LK_TRY(lk_prepare_weighted(context, plan, image->type, &weighted));
+    LK_TRY(lk_prepare_weighted(context, plan, image->type, image->width, &weighted));
     return lk_run_pass(context, &weighted.pass, image, out);
 }

@@ -41,9 +41,15 @@ typedef struct lk_weighted_kernels {
     /* Sums along one row. `to` is aligned, and is written up to four vectors past `count`. */
     void (*row)(char *to, const char *from, int64_t count, const lk_combs *combs,
                 const lk_prefetch *source);
+    lk_merge merge[LK_TYPE_END]; /* weighted sums, for some types of pixel */
 } lk_weighted_kernels;
 
 LK_DECLARE_TABLES(lk_weighted_kernels, lk_weighted_32);
 LK_DECLARE_TABLES(lk_weighted_kernels, lk_weighted_64);
+
+static inline const lk_weighted_kernels *lk_weighted_kernels_for(lumik_type real, lk_isa isa) {
+    return real == LUMIK_F32 ? LK_PICK_TABLE(lk_weighted_32, isa)
+                             : LK_PICK_TABLE(lk_weighted_64, isa);
+}
 
 #endif

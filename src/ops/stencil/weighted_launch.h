@@ -21,6 +21,8 @@ typedef struct lk_gpu_weighting {
     /* Each row of weights starts with `lead` values of padding, which bring its first column to a
      * multiple of four pixels in the image. A separable filter has one row, then its column. */
     int lead, pitch;
+    /* A dense window has this many planes, of which the first lies `front` before the output's. */
+    int depth, front;
     union {
         float f32[LK_WEIGHT_BYTES / 4];
         double f64[LK_WEIGHT_BYTES / 8];
@@ -33,7 +35,12 @@ LK_INLINE bool lk_sums_directly(lumik_type real, lumik_type type) {
     return type == LUMIK_U16 || (real == LUMIK_F32 && (type == LUMIK_U8 || type == LUMIK_I16));
 }
 
-/* The largest window that lk_launch_dense() takes. */
+/* Whether lk_launch_dense() can also take a column without gaps from reals to this type. */
+LK_INLINE bool lk_rounds_columns(lumik_type real, lumik_type type) {
+    return real == LUMIK_F32 && lk_sums_directly(real, type);
+}
+
+/* The largest plane of a window that lk_launch_dense() takes. */
 #define LK_WIDEST_DENSE 61
 LK_EXTERN int lk_tallest_dense(const lk_gpu *gpu, lumik_type real, int width);
 

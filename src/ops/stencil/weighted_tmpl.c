@@ -23,7 +23,13 @@ enum { BATCH = 8, ACROSS = 3, LONGEST = 5, ROW_VECTORS = 16, ROW_LONGEST = 5 };
 enum { BATCH = 5, ACROSS = 2, LONGEST = 4, ROW_VECTORS = 10, ROW_LONGEST = 5 };
 #endif
 
-enum { BLOCK = ACROSS * LANES, ROW_TAIL = 4, LONGEST_OF_ALL = 5, NEIGHBOURS = 3 };
+enum {
+    BLOCK = ACROSS * LANES,
+    ROW_TAIL = 4,
+    LONGEST_OF_ALL = 5,
+    NEIGHBOURS = 3,
+    MERGED_VECTORS = 8
+};
 
 /* All of a wide block's prefetches at once would fill the core's miss buffers, and stall it. */
 enum { FETCHES_BETWEEN_COMBS = ACROSS * STEP > LK_LINE };
@@ -247,6 +253,71 @@ static void row_sum(char *to, const char *from, int64_t count, const lk_combs *c
         row_block(ROW_TAIL, to, from, x, combs, source);
 }
 
+#define REAL_TYPE LK_PASTE(LUMIK_F, LK_BITS)
+
+LK_ALWAYS_INLINE vector load_as_reals(const char *row, int64_t x, lumik_type type) {
+#if LK_BITS == 32
+    if (type != REAL_TYPE)
+        return __builtin_convertvector(lk_widen(row, x, type), vector);
+#endif
+    return (vector)lk_load(row + x * lk_size_of(type));
+}
+
+LK_ALWAYS_INLINE real real_at(const char *row, int64_t x, lumik_type type) {
+    return type == LUMIK_U8    ? ((const uint8_t *)row)[x]
+           : type == LUMIK_U16 ? ((const uint16_t *)row)[x]
+           : type == LUMIK_I16 ? ((const int16_t *)row)[x]
+                               : ((const real *)row)[x];
+}
+
+LK_ALWAYS_INLINE void merge_vectors(int length, real *to, const lk_merged_rows *from,
+                                    const real *weights, int64_t x, lumik_type type) {
+    vector sums[MERGED_VECTORS];
+    LK_UNROLL
+    for (int i = 0; i < length; i++)
+        sums[i] = (vector)lk_load(to + x + i * LANES);
+    for (int row = 0; row < from->count; row++) {
+        const char *pixels = from->rows[row] + x * lk_size_of(type);
+        const vector weight = splat(weights[row]);
+        LK_UNROLL
+        for (int i = 0; i < length; i++)
+            sums[i] = FMA(load_as_reals(pixels, i * LANES, type), weight, sums[i]);
+    }
+    LK_UNROLL
+    for (int i = 0; i < length; i++)
+        lk_store(to + x + i * LANES, (lk_vu8)sums[i]);
+}
+
+/* The last pixels take a vector each, so as to round like the others. */
+LK_ALWAYS_INLINE void merge(real *to, const lk_merged_rows *from, int64_t count, lumik_type type) {
+    real weights[LK_MERGED_AT_ONCE];
+    for (int row = 0; row < from->count; row++)
+        weights[row] = (real)from->weights[row];
+    int64_t x = 0;
+    for (; x + MERGED_VECTORS * LANES <= count; x += MERGED_VECTORS * LANES)
+        merge_vectors(MERGED_VECTORS, to, from, weights, x, type);
+    for (; x + LANES <= count; x += LANES)
+        merge_vectors(1, to, from, weights, x, type);
+    for (; x < count; x++) {
+        vector sum = splat(to[x]);
+        for (int row = 0; row < from->count; row++)
+            sum = FMA(splat(real_at(from->rows[row], x, type)), splat(weights[row]), sum);
+        to[x] = sum[0];
+    }
+}
+
+#define MERGE(name, type)                                                                          \
+    static void name(char *to, const lk_merged_rows *from, int64_t count) {                        \
+        merge((real *)to, from, count, type);                                                      \
+    }
+
+MERGE(merge_reals, REAL_TYPE)
+#if LK_BITS == 32
+MERGE(merge_u8, LUMIK_U8)
+MERGE(merge_u16, LUMIK_U16)
+MERGE(merge_i16, LUMIK_I16)
+#endif
+
 const lk_weighted_kernels LK_TABLE(LK_PASTE(lk_weighted_, LK_BITS)) = {
     .batch = BATCH,
     .lanes = LANES,
@@ -255,4 +326,10 @@ const lk_weighted_kernels LK_TABLE(LK_PASTE(lk_weighted_, LK_BITS)) = {
     .window = {[LK_SUM] = window_sum, [LK_MAX] = window_max, [LK_MAX_NUMBER] = window_max_number},
     .column = column_sum,
     .row = row_sum,
+    .merge[REAL_TYPE] = merge_reals,
+#if LK_BITS == 32
+    .merge[LUMIK_U8] = merge_u8,
+    .merge[LUMIK_U16] = merge_u16,
+    .merge[LUMIK_I16] = merge_i16,
+#endif
 };

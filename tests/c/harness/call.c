@@ -22,6 +22,8 @@ static const struct {
     [WHITE_TOPHAT] = {"white_tophat", .morphology = lumik_white_tophat},
     [BLACK_TOPHAT] = {"black_tophat", .morphology = lumik_black_tophat},
     [GRADIENT] = {"morphological_gradient", .morphology = lumik_morphological_gradient},
+    [MEDIAN] = {"median", .filter = lumik_median},
+    [PERCENTILE] = {.name = "percentile"},
     [COPY] = {.name = "copy"},
 };
 
@@ -33,8 +35,33 @@ static const lumik_view *or_null(const lumik_view *view) {
     return view->rank || view->data ? view : NULL;
 }
 
+static lumik_step step_of(const Call *call) {
+    lumik_morphology_options *options = scratch(sizeof *options);
+    /* The options of other filters are the first fields of these. */
+    *options = (lumik_morphology_options){
+        is_morphology(call->operation) ? sizeof *options : sizeof(lumik_filter_options),
+        call->border, call->constant, or_null(&call->structure)};
+    return (lumik_step){sizeof(lumik_step),
+                        operation_name(call->operation),
+                        or_null(&call->kernel),
+                        call->sigma,
+                        call->axes,
+                        call->percent,
+                        options,
+                        call->out_type};
+}
+
+static lumik_status invoke_chain(lumik_context *context, const Call *last, const lumik_view *out) {
+    lumik_step steps[LUMIK_MAX_STEPS];
+    for (int64_t i = 0; i <= last->earlier_count; i++)
+        steps[i] = step_of(i < last->earlier_count ? &last->earlier[i] : last);
+    return lumik_chain(context, &last->image, steps, last->earlier_count + 1, out);
+}
+
 lumik_status invoke(lumik_context *context, const Call *call, const lumik_view *out) {
     const lumik_view *image = or_null(&call->image), *kernel = or_null(&call->kernel);
+    if (call->earlier)
+        return invoke_chain(context, call, out);
     if (call->operation == COPY)
         return lumik_copy(context, image, out);
     if (is_morphology(call->operation)) {
@@ -45,6 +72,8 @@ lumik_status invoke(lumik_context *context, const Call *call, const lumik_view *
     const lumik_filter_options options = {sizeof options, call->border, call->constant};
     if (call->operation == GAUSSIAN)
         return lumik_gaussian(context, image, call->sigma, call->axes, out, &options);
+    if (call->operation == PERCENTILE)
+        return lumik_percentile(context, image, kernel, call->percent, out, &options);
     return operations[call->operation].filter(context, image, kernel, out, &options);
 }
 
@@ -71,6 +100,8 @@ static void note_call(const Call *call, const Call *placed, const lumik_view *ou
         note_view("structure", &placed->structure);
     for (int64_t axis = 0; axis < call->axes; axis++)
         note("  sigma %.17g\n", call->sigma[axis]);
+    if (call->operation == PERCENTILE)
+        note("  percent %.17g\n", call->percent);
     note_small_array("image", &call->image);
     note_small_array("kernel", &call->kernel);
     note_small_array("structure", &call->structure);

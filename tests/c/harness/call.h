@@ -16,16 +16,22 @@ typedef enum Operation {
     WHITE_TOPHAT,
     BLACK_TOPHAT,
     GRADIENT,
+    MEDIAN,
+    PERCENTILE,
     COPY,
 } Operation;
 
 /* The operations that look at a pixel's neighbours. */
 #define FIRST_FILTER CORRELATE
-#define LAST_FILTER GRADIENT
+#define LAST_FILTER PERCENTILE
 #define FILTER_COUNT (LAST_FILTER - FIRST_FILTER + 1)
 
 static inline bool is_morphology(Operation operation) {
     return operation >= ERODE && operation <= GRADIENT;
+}
+
+static inline bool is_rank(Operation operation) {
+    return operation == MEDIAN || operation == PERCENTILE;
 }
 
 static inline bool takes_weights(Operation operation) {
@@ -43,12 +49,16 @@ typedef struct Call {
     int64_t out_type; /* the image's, if 0 */
     Image kernel;     /* or footprint */
     Image structure;
-    double sigma[2];
+    double sigma[3];
     int64_t axes; /* of sigma */
     lumik_border border;
     double constant;
     bool dyadic;    /* the weights are small multiples of a power of two */
     bool separable; /* the weights are rounded products of a column and a row */
+    double percent;
+    /* Makes the call the last step of a chain. Their images do not count. */
+    const struct Call *earlier;
+    int64_t earlier_count;
 } Call;
 
 typedef enum Overlap { OVERLAP_NONE, OVERLAP_IN_PLACE, OVERLAP_PARTLY } Overlap;

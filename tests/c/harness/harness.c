@@ -34,6 +34,7 @@ void begin_trial(const char *test, int64_t trial) {
     lumik_context *context = harness.context;
     assert_ok(lumik_context_set_device(context, staged ? LUMIK_DEVICE_CUDA : LUMIK_DEVICE_DEFAULT));
     assert_ok(lumik_context_set_threads(context, 1));
+    assert_ok(lumik_context_set_gpu_memory(context, 0));
     lumik_context_set_progress(context, NULL, NULL);
 }
 

@@ -147,3 +147,66 @@ Image random_structure(int64_t image_type, int64_t height, int64_t width) {
     note("  heights: %s\n", whole ? "whole" : "fractional");
     return structure;
 }
+
+Image as_planes(Image rows, int64_t depth) {
+    const int64_t shape[] = {depth, rows.shape[0] / depth, rows.shape[1]};
+    return lumik_view_compact(rows.data, (lumik_type)rows.type, 3, shape);
+}
+
+static void copy_plane(const Image *to, int64_t z, const Image *from, int64_t from_z,
+                       double factor) {
+    const int64_t area = height_of(to) * width_of(to);
+    for (int64_t i = 0; i < area; i++)
+        set_pixel(to, z * area + i, factor * get_pixel(from, from_z * area + i));
+}
+
+/* The plane `kept` stays as it is. */
+static void relate_planes(const Image *volume, int64_t kept) {
+    const int64_t depth = volume->shape[0];
+    const bool mirrors = one_in(2), empties = one_in(3);
+    for (int64_t z = 0; z < depth; z++) {
+        if (z != kept && mirrors && z >= depth / 2)
+            copy_plane(volume, z, volume, depth - 1 - z, 1);
+        else if (z != kept && one_in(3))
+            copy_plane(volume, z, volume, larger(z - 1, 0), !empties);
+    }
+}
+
+Image random_deep_weights(Weights kind, int64_t depth, int64_t height, int64_t width) {
+    if (one_in(2)) {
+        const Image volume = as_planes(random_weights(kind, depth * height, width), depth);
+        relate_planes(&volume, -1);
+        return volume;
+    }
+    const Image plane = random_weights(kind, height, width);
+    const Image volume = image_new(plane.type, 3, (int64_t[]){depth, height, width});
+    for (int64_t z = 0; z < depth; z++)
+        copy_plane(&volume, z, &plane, 0,
+                   kind >= WEIGHTS_WHOLE ? (double)random_int(-1, 2)
+                                         : 2 * random_weight(true) / (double)depth);
+    return volume;
+}
+
+/* Of the way from the centre to just past the edge. */
+static double squared_share(int64_t index, int64_t length) {
+    const int64_t centre = length / 2;
+    return pow((double)(index - centre) / (double)(centre + 1), 2);
+}
+
+Image random_deep_footprint(Shape shape, int64_t depth, int64_t height, int64_t width) {
+    const Image volume =
+        image_new(one_in(2) ? LUMIK_U8 : LUMIK_F32, 3, (int64_t[]){depth, height, width});
+    const int64_t area = height * width;
+    for (int64_t z = 0; z < depth; z++) {
+        const Image plane = random_footprint(shape, height, width);
+        for (int64_t i = 0; i < area; i++) {
+            const double distance = squared_share(z, depth) + squared_share(i / width, height) +
+                                    squared_share(i % width, width);
+            set_pixel(&volume, z * area + i,
+                      shape == SHAPE_DISK ? distance < 0.8 : get_pixel(&plane, i) != 0);
+        }
+    }
+    if (shape > SHAPE_DISK)
+        relate_planes(&volume, random_int(0, depth - 1));
+    return volume;
+}

@@ -1,4 +1,4 @@
-/* Random kernels, footprints and structures, all of rank 2. */
+/* Random kernels, footprints and structures. They have rank 2 unless they are deep. */
 #ifndef TESTS_KERNELS_H
 #define TESTS_KERNELS_H
 
@@ -38,5 +38,12 @@ Image random_footprint(Shape shape, int64_t height, int64_t width);
 
 /* Heights that are never zero, and of a size that matters to pixels of `image_type`. */
 Image random_structure(int64_t image_type, int64_t height, int64_t width);
+
+/* The rows of an image, shared among so many planes. */
+Image as_planes(Image rows, int64_t depth);
+
+/* Their planes may be unrelated, alike, mirrored or empty. */
+Image random_deep_weights(Weights kind, int64_t depth, int64_t height, int64_t width);
+Image random_deep_footprint(Shape shape, int64_t depth, int64_t height, int64_t width);
 
 #endif

@@ -39,6 +39,10 @@ static void complete_sizes(Recipe *recipe) {
         recipe->kernel_width = random_int(1, 7);
     if (recipe->kernel_rank == 1)
         recipe->kernel_height = 1;
+    if (recipe->kernel_rank == 3 && !recipe->kernel_depth)
+        recipe->kernel_depth = one_in(3) ? 3 : random_int(1, 6);
+    if (recipe->kernel_rank == 3 && !recipe->depth)
+        recipe->depth = random_int(1, 7);
 }
 
 static void complete(Recipe *recipe) {
@@ -77,25 +81,38 @@ static void drop_first_axis(Image *image) {
                          1,           {image->shape[1]}, {image->strides[1]}};
 }
 
+static void add_sigma(Call *call, const Recipe *recipe) {
+    const int64_t sides[] = {recipe->kernel_depth, recipe->kernel_height, recipe->kernel_width};
+    const int64_t *side = sides + COUNT(sides) - recipe->kernel_rank;
+    call->axes = recipe->kernel_rank;
+    for (int64_t axis = 0; axis < call->axes; axis++) {
+        const bool round = axis && side[axis] == side[axis - 1] && one_in(2);
+        call->sigma[axis] = round ? call->sigma[axis - 1] : random_sigma(side[axis]);
+    }
+}
+
 static void add_kernel(Call *call, const Recipe *recipe) {
     const int64_t height = recipe->kernel_height, width = recipe->kernel_width;
+    const int64_t depth = recipe->kernel_rank == 3 ? recipe->kernel_depth : 0;
     if (call->operation == GAUSSIAN) {
-        call->axes = recipe->kernel_rank;
-        call->sigma[0] = random_sigma(height);
-        const bool round = height == width && one_in(2);
-        call->sigma[call->axes - 1] = round ? call->sigma[0] : random_sigma(width);
+        add_sigma(call, recipe);
     } else if (takes_weights(call->operation)) {
         const Weights kind = recipe->weights;
-        call->kernel = random_weights(kind, height, width);
-        call->dyadic = kind == WEIGHTS_DYADIC || kind == WEIGHTS_DYADIC_SEPARABLE;
-        call->separable = kind == WEIGHTS_SEPARABLE || kind == WEIGHTS_SYMMETRIC ||
+        call->kernel = depth ? random_deep_weights(kind, depth, height, width)
+                             : random_weights(kind, height, width);
+        call->dyadic = (kind == WEIGHTS_DYADIC || kind == WEIGHTS_DYADIC_SEPARABLE) &&
+                       depth * height * width <= (int64_t)MAX_DYADIC_SIDE * MAX_DYADIC_SIDE / 2;
+        call->separable = depth || kind == WEIGHTS_SEPARABLE || kind == WEIGHTS_SYMMETRIC ||
                           kind == WEIGHTS_SEPARABLE_WITH_ZEROS || kind == WEIGHTS_NEARLY_SEPARABLE;
     } else if (call->operation != COPY) {
         const bool grey = is_morphology(call->operation) && recipe->relief == RELIEF_GREY;
         if (grey)
-            call->structure = random_structure(recipe->type, height, width);
+            call->structure = random_structure(recipe->type, larger(depth, 1) * height, width);
+        if (grey && depth)
+            call->structure = as_planes(call->structure, depth);
         if (!grey || recipe->shape != SHAPE_BOX || one_in(2))
-            call->kernel = random_footprint(recipe->shape, height, width);
+            call->kernel = depth ? random_deep_footprint(recipe->shape, depth, height, width)
+                                 : random_footprint(recipe->shape, height, width);
     }
     if (recipe->kernel_rank == 1) {
         drop_first_axis(&call->kernel);
@@ -105,7 +122,7 @@ static void add_kernel(Call *call, const Recipe *recipe) {
 
 static int64_t count_taps(const Call *call, const Recipe *recipe) {
     if (!call->kernel.rank)
-        return recipe->kernel_height * recipe->kernel_width;
+        return larger(recipe->kernel_depth, 1) * recipe->kernel_height * recipe->kernel_width;
     int64_t taps = 0;
     for (int64_t i = 0, area = pixel_count(&call->kernel); i < area; i++)
         taps += get_pixel(&call->kernel, i) != 0;
@@ -114,7 +131,8 @@ static int64_t count_taps(const Call *call, const Recipe *recipe) {
 
 /* One pixel of an opening needs the square of its taps, or else the whole first step. */
 static void shrink_for_two_steps(Recipe *recipe, int64_t taps) {
-    while (smaller(recipe->height * recipe->width, 20 * taps) * taps > TWO_STEP_BUDGET) {
+    while (smaller(larger(recipe->depth, 1) * recipe->height * recipe->width, 20 * taps) * taps >
+           TWO_STEP_BUDGET) {
         int64_t *side = recipe->height > recipe->width ? &recipe->height : &recipe->width;
         *side = *side * 2 / 3;
     }
@@ -144,14 +162,17 @@ Call random_call(Recipe recipe) {
     int64_t shape[LUMIK_MAX_RANK];
     for (int64_t axis = 0; axis < recipe.rank; axis++) {
         const int64_t later_axes = recipe.rank - 1 - axis;
-        shape[axis] = later_axes == 0   ? recipe.width
-                      : later_axes == 1 ? recipe.height
-                                        : random_int(1, 3);
+        shape[axis] = later_axes == 0                   ? recipe.width
+                      : later_axes == 1                 ? recipe.height
+                      : later_axes == 2 && recipe.depth ? recipe.depth
+                                                        : random_int(1, 3);
     }
     call.image = image_new(recipe.type, recipe.rank, shape);
-    const bool sums = !is_morphology(call.operation) && call.operation != COPY;
+    const bool sums = call.operation <= MEAN;
     fill_randomly(&call.image, (Content){taps, sums});
     call.constant = random_constant(&call);
+    if (call.operation == PERCENTILE)
+        call.percent = one_in(4) ? 50 * (double)random_int(0, 2) : random_real(0, 100);
     return call;
 }
 

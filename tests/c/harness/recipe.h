@@ -14,13 +14,14 @@ typedef struct Recipe {
     lumik_border border;
     int64_t rank; /* 2, if not given */
     int64_t height, width;
-    int64_t kernel_rank;                 /* the highest possible, if not given */
+    int64_t kernel_rank;                 /* at most 2, if not given */
     int64_t kernel_height, kernel_width; /* a Gaussian reaches about as far */
     Weights weights;
     Shape shape;
     Relief relief;
     bool aligned;
     Overlap overlap; /* none, if not given */
+    int64_t depth, kernel_depth;
 } Recipe;
 
 /* Favours the types that have tuned kernels. */

@@ -21,6 +21,8 @@ static Expected copy_at(const void *state, Point at) {
 static Reference reference_for(const Call *call) {
     if (call->operation == COPY)
         return (Reference){copy_at, call, 1, 1, true};
+    if (is_rank(call->operation))
+        return rank_reference(call);
     return is_morphology(call->operation) ? morphology_reference(call) : linear_reference(call);
 }
 

@@ -13,7 +13,7 @@ typedef struct Linear {
     const Call *call;
     Stack stack;
     Window window;
-    /* A Gaussian's `window` runs down a column of sums along the rows. */
+    /* A Gaussian's `window` covers z and y, and holds sums along the rows. */
     Window row_window;
     Sum *row_sums;
     bool *known;
@@ -66,9 +66,9 @@ static Expected linear_at(const void *state, Point at) {
     return (Expected){sum.value / linear->divisor, error + linear->absolute_error};
 }
 
-static Window gaussian_window(double sigma, bool vertical, Stack stack, lumik_border border) {
+static Image gaussian_row(double sigma) {
     const int64_t reach = (int64_t)floor(4 * sigma + 0.5), length = 2 * reach + 1;
-    const Image weights = image_2d(LUMIK_F64, vertical ? length : 1, vertical ? 1 : length);
+    const Image weights = image_2d(LUMIK_F64, 1, length);
     double *values = weights.data, total = 0;
     for (int64_t i = 0; i < length; i++) {
         const double distance = i == reach ? 0 : (double)(i - reach) / sigma;
@@ -77,7 +77,21 @@ static Window gaussian_window(double sigma, bool vertical, Stack stack, lumik_bo
     }
     for (int64_t i = 0; i < length; i++)
         values[i] /= total;
-    return window_new(&weights, &weights, false, stack, border);
+    return weights;
+}
+
+static void make_gaussian(Linear *linear, lumik_border border) {
+    const int64_t axes = linear->call->axes;
+    const double *sigma = linear->call->sigma;
+    const Image along_z = gaussian_row(axes > 2 ? sigma[axes - 3] : 0);
+    const Image along_y = gaussian_row(axes > 1 ? sigma[axes - 2] : 0);
+    const Image along_x = gaussian_row(sigma[axes - 1]);
+    const int64_t height = width_of(&along_y);
+    const Image both = image_new(LUMIK_F64, 3, (int64_t[]){width_of(&along_z), height, 1});
+    for (int64_t i = 0; i < pixel_count(&both); i++)
+        set_pixel(&both, i, get_pixel(&along_z, i / height) * get_pixel(&along_y, i % height));
+    linear->window = window_new(&both, &both, false, linear->stack, border);
+    linear->row_window = window_new(&along_x, &along_x, false, linear->stack, border);
 }
 
 static bool sums_in_f64(int64_t type) {
@@ -120,8 +134,7 @@ Reference linear_reference(const Call *call) {
     *linear = (Linear){.call = call, .stack = stack, .divisor = 1};
     if (call->operation == GAUSSIAN) {
         const int64_t count = pixel_count(&call->image);
-        linear->window = gaussian_window(call->axes == 2 ? call->sigma[0] : 0, true, stack, border);
-        linear->row_window = gaussian_window(call->sigma[call->axes - 1], false, stack, border);
+        make_gaussian(linear, border);
         linear->known = new_flags(count);
         linear->row_sums = linear->known ? scratch(count * (int64_t)sizeof(Sum)) : NULL;
     } else if (call->operation == MEAN) {

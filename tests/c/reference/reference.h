@@ -20,6 +20,7 @@ typedef struct Reference {
 
 Reference linear_reference(const Call *call);
 Reference morphology_reference(const Call *call);
+Reference rank_reference(const Call *call);
 
 /* Fails at the first wrong pixel. Where checking all would take long, checks a random sample that
  * favours the edges. */

@@ -3,7 +3,8 @@
 Stack stack_of(const Call *call) {
     const int64_t axes = larger(call->axes, larger(call->kernel.rank, call->structure.rank));
     const int64_t height = axes == 1 ? 1 : height_of(&call->image), width = width_of(&call->image);
-    return (Stack){pixel_count(&call->image) / (height * width), height, width};
+    return (Stack){pixel_count(&call->image) / (height * width), height, width,
+                   axes == 3 ? call->image.shape[call->image.rank - 3] : 1};
 }
 
 static int64_t modulo(int64_t value, int64_t period) {
@@ -41,16 +42,20 @@ Window window_new(const Image *mask, const Image *weights, bool flipped, Stack s
                   lumik_border border) {
     const Image *kernel = mask->rank ? mask : weights;
     const int64_t height = height_of(kernel), width = width_of(kernel), sign = flipped ? -1 : 1;
-    Window window = {.taps = scratch(height * width * (int64_t)sizeof(Tap))};
+    const int64_t count = pixel_count(kernel), depth = count / (height * width);
+    Window window = {.taps = scratch(count * (int64_t)sizeof(Tap)), .depth = stack.depth};
+    window.slices = source_positions(stack.depth, depth / 2, border);
     window.rows = source_positions(stack.height, height / 2, border);
     window.columns = source_positions(stack.width, width / 2, border);
-    for (int64_t i = 0; i < height * width; i++) {
+    for (int64_t i = 0; i < count; i++) {
         if (mask->rank && get_pixel(mask, i) == 0)
             continue;
-        const int64_t dy = sign * (i / width - height / 2), dx = sign * (i % width - width / 2);
+        const int64_t dz = sign * (i / (height * width) - depth / 2);
+        const int64_t dy = sign * (i / width % height - height / 2),
+                      dx = sign * (i % width - width / 2);
         const double weight = weights->rank ? get_pixel(weights, i) : 1;
-        window.taps[window.count++] = (Tap){(int32_t)dy, (int32_t)dx, weight};
-        window.has_centre |= dy == 0 && dx == 0;
+        window.taps[window.count++] = (Tap){(int32_t)dz, (int32_t)dy, (int32_t)dx, weight};
+        window.has_centre |= dz == 0 && dy == 0 && dx == 0;
     }
     return window;
 }

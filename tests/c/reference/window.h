@@ -13,10 +13,11 @@ typedef struct Point {
 /* An image as a stack of planes. Under a 1-D kernel, each row is a plane. */
 typedef struct Stack {
     int64_t planes, height, width;
+    int64_t depth; /* of each volume under a 3-D kernel, and else 1 */
 } Stack;
 
 typedef struct Tap {
-    int32_t dy, dx;
+    int32_t dz, dy, dx;
     double weight;
 } Tap;
 
@@ -25,7 +26,8 @@ typedef struct Window {
     int64_t count;
     bool has_centre;
     /* Where a position within reach of the image takes its pixel from, or OUTSIDE. */
-    const int64_t *rows, *columns;
+    const int64_t *slices, *rows, *columns;
+    int64_t depth;
 } Window;
 
 Stack stack_of(const Call *call);
@@ -40,8 +42,11 @@ Window window_new(const Image *mask, const Image *weights, bool flipped, Stack s
 
 /* False where the tap sees no pixel of the image. */
 static inline bool window_source(const Window *window, const Tap *tap, Point at, Point *source) {
-    *source = (Point){at.plane, window->rows[at.y + tap->dy], window->columns[at.x + tap->dx]};
-    return source->y != OUTSIDE && source->x != OUTSIDE;
+    const int64_t own = window->depth > 1 ? at.plane % window->depth : 0;
+    const int64_t z = window->slices[own + tap->dz];
+    *source =
+        (Point){at.plane - own + z, window->rows[at.y + tap->dy], window->columns[at.x + tap->dx]};
+    return z != OUTSIDE && source->y != OUTSIDE && source->x != OUTSIDE;
 }
 
 static inline int64_t index_of(Stack stack, Point at) {

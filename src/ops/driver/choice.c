@@ -1,0 +1,81 @@
+#include "ops/driver/choice.h"
+
+#include <math.h>
+#include <stdio.h>
+
+#include "core/parallel.h"
+#include "cuda/device.h"
+
+/* In nanoseconds. */
+#define CUDA_START 340e6
+#define CUDA_CALL 30e3
+#define BUS_BYTE 0.026
+#define CORE_BYTE 0.1       /* for one core to copy it */
+#define ALL_CORES_BYTE 0.02 /* however many there are */
+
+/* The bytes, up and down together, from which transfers and kernels overlap. */
+#define PIECE_BYTES 16e6
+
+static double on_cores(const lumik_context *context, double nanoseconds) {
+    return nanoseconds / lk_threads_for(context, nanoseconds);
+}
+
+static void estimate(lumik_context *context, const lk_demand *demand) {
+    double bytes = 0, pageable = 0;
+    for (int i = 0; i < demand->argument_count; i++) {
+        const lumik_view *view = demand->arguments[i].view;
+        const double size = view ? (double)(lk_pixel_count(view) * lumik_type_size(view->type)) : 0;
+        bytes += size;
+        pageable += view && view->memory == LUMIK_MEMORY_HOST ? size : 0;
+    }
+    const double packing = fmax(on_cores(context, pageable * CORE_BYTE), pageable * ALL_CORES_BYTE);
+    const double one_way = bytes / 2 * BUS_BYTE, kernels = demand->gpu_nanoseconds;
+    const double longest = fmax(fmax(packing, one_way), kernels);
+    const double others = packing + 2 * one_way + kernels - longest;
+    context->choice.on_cpu =
+        fmax(on_cores(context, demand->nanoseconds), bytes / 2 * ALL_CORES_BYTE);
+    context->choice.on_gpu = CUDA_CALL + longest + others / fmax(1, bytes / PIECE_BYTES);
+}
+
+/* How many calls will follow is seldom known. So CUDA starts once the calls so far have lost as
+ * much by going without it: whatever follows, that at most doubles the loss. */
+bool lk_trip_pays(lumik_context *context, const lk_demand *demand) {
+    lk_choice *choice = &context->choice;
+    estimate(context, demand);
+    const double gain = choice->on_cpu - choice->on_gpu;
+    choice->reason = LK_BY_TIMES;
+    if (gain <= 0)
+        return false;
+    const double to_gain = gain * (double)lk_max(choice->calls_to_come, 1);
+    if (!context->cuda && (choice->calls_to_come ? 0 : choice->lost) + to_gain <= CUDA_START) {
+        choice->lost += gain;
+        choice->reason = LK_NOT_WORTH_STARTING;
+        return false;
+    }
+    if (lk_cuda_enter(context) || lk_cuda_leave(context, LUMIK_OK))
+        choice->reason = LK_NO_GPU;
+    context->error[0] = '\0';
+    return choice->reason == LK_BY_TIMES;
+}
+
+const char *lumik_context_device_reason(lumik_context *context) {
+    static const char *const plain[] = {
+        [LK_NO_WORK_YET] = "",
+        [LK_DATA_IS_THERE] = "the data is there",
+        [LK_ASKED_FOR] = "it was asked for",
+        [LK_TOO_LARGE_FOR_GPU] = "the image's sides are too long for a GPU",
+        [LK_NO_GPU] = "no GPU can be used",
+    };
+    if (!context)
+        return "";
+    lk_choice *choice = &context->choice;
+    if (choice->reason < LK_BY_TIMES)
+        return plain[choice->reason];
+    const int length = snprintf(choice->text, sizeof(choice->text),
+                                "about %.3g ms on the CPU, and %.3g ms on a GPU with the transfers",
+                                choice->on_cpu / 1e6, choice->on_gpu / 1e6);
+    if (choice->reason == LK_NOT_WORTH_STARTING)
+        snprintf(choice->text + length, sizeof(choice->text) - (size_t)length,
+                 ", but %.0f ms to start CUDA", CUDA_START / 1e6);
+    return choice->text;
+}
