@@ -5,6 +5,7 @@
 
 #include "core/context.h"
 #include "core/util.h"
+#include "io/depth.h"
 #include "io/formats.h"
 #include "progress.h"
 #include "values.h"
@@ -123,14 +124,13 @@ static lk_exit allocate_batches(stream *flow) {
     const lk_layout *from = &flow->reader.layout, *to = &flow->writer.layout;
     const int64_t bytes =
         flow->recipe->device == LUMIK_DEVICE_CPU ? CPU_BATCH_BYTES : GPU_BATCH_BYTES;
-    int64_t channels = 1;
-    int64_t planes =
-        lk_clamp(bytes / lk_max(lk_plane_bytes(from), lk_plane_bytes(to)), 1, from->planes);
-    if (flow->recipe->has_volumes && !lk_find_volumes(from, &flow->reader.file, &planes, &channels))
+    lk_depth depth = {
+        lk_clamp(bytes / lk_max(lk_plane_bytes(from), lk_plane_bytes(to)), 1, from->planes), 1};
+    if (flow->recipe->has_volumes && !lk_find_volumes(from, &flow->reader.file, &depth))
         return lk_report_file(&flow->reader.file);
-    flow->batch = planes * channels;
-    lumik_view like = {.rank = 5,
-                       .shape = {planes, channels, from->height, from->width, from->channels}};
+    flow->batch = depth.planes * depth.pitch;
+    lumik_view like = {
+        .rank = 5, .shape = {depth.planes, depth.pitch, from->height, from->width, from->channels}};
     for (int i = 0; i < (flow->batch < from->planes ? 4 : 2); i++) {
         like.type = i % 2 ? to->type : from->type;
         lumik_view *batch = (i % 2 ? flow->outputs : flow->inputs) + i / 2;

@@ -1,4 +1,5 @@
 add_library(lumik_io STATIC
+  depth.c
   file.c
   formats.c
   imagej.c

@@ -15,18 +15,6 @@ bool lk_layout_check(const lk_layout *layout, lk_file *file) {
     return true;
 }
 
-bool lk_find_volumes(const lk_layout *layout, lk_file *file, int64_t *depth, int64_t *channels) {
-    const lk_metadata *axes = &layout->metadata;
-    *depth = axes->rank > 2 ? axes->shape[axes->rank - 3] : layout->planes;
-    *channels = 1;
-    if ((double)axes->channels * (double)axes->slices * (double)axes->frames ==
-        (double)layout->planes)
-        *depth = axes->slices, *channels = axes->channels;
-    if (*depth == 1 && layout->planes > 1)
-        return LK_FILE_FAIL(file, "its planes are channels or time points, so it holds no volume");
-    return true;
-}
-
 int64_t lk_plane_samples(const lk_layout *layout) {
     return layout->height * layout->width * layout->channels;
 }

@@ -10,6 +10,11 @@
 #define LK_MAX_FILE_RANK 32
 #define LK_SHAPE_TEXT_SIZE (LK_MAX_FILE_RANK * 22)
 
+/* The planes of each volume. Every `pitch`th of the file's is one. */
+typedef struct lk_depth {
+    int64_t planes, pitch;
+} lk_depth;
+
 /* Zero or empty where the file does not say. */
 typedef struct lk_metadata {
     /* The shape of an N-dimensional array, which ends with the height and width. */
@@ -17,6 +22,7 @@ typedef struct lk_metadata {
     int64_t shape[LK_MAX_FILE_RANK];
     /* The planes of a hyperstack, where channels change fastest and frames slowest. */
     int64_t channels, slices, frames;
+    lk_depth depth; /* from descriptions other than ImageJ's */
     /* Pixels a unit, and TIFF's number for that unit. */
     double x_resolution, y_resolution;
     int resolution_unit;
@@ -35,10 +41,6 @@ typedef struct lk_layout {
 
 /* Refuses an empty stack, and planes too large to hold. */
 bool lk_layout_check(const lk_layout *layout, lk_file *file);
-
-/* The planes of each volume, and how many channels lie between them. Refuses planes that are all
- * channels or time points. */
-bool lk_find_volumes(const lk_layout *layout, lk_file *file, int64_t *depth, int64_t *channels);
 
 int64_t lk_plane_samples(const lk_layout *layout);
 int64_t lk_plane_bytes(const lk_layout *layout);

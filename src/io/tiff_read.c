@@ -1,5 +1,6 @@
 /* Finds the planes of a TIFF: its pages that are like the first full-size one, or else the run of
  * planes that ImageJ and MetaMorph put behind a single page. */
+#include "io/depth.h"
 #include "io/formats.h"
 #include "io/imagej.h"
 #include "io/system.h"
@@ -37,6 +38,7 @@ static void read_metadata(tiff_reader *state, lk_metadata *metadata) {
     TIFFGetField(tiff, TIFFTAG_RESOLUTIONUNIT, &unit);
     *metadata = (lk_metadata){.x_resolution = x, .y_resolution = y, .resolution_unit = unit};
     state->imagej = lk_imagej_parse(description, metadata);
+    lk_read_depth(description, state->model.channels, metadata);
 }
 
 /* Chooses the model, counts the planes like it, and returns to the first page. */

@@ -1,6 +1,7 @@
 """Filters with three axes, medians, and --then."""
 
 import re
+from itertools import product
 
 import numpy as np
 import pytest
@@ -43,10 +44,15 @@ def test_kernel_of_several_planes(lumik, noise):
     assert_allclose(lumik.apply("convolve", image, "--kernel", "k.tif"), expected, atol=1e-8)
 
 
-@pytest.mark.parametrize("kind", ["imagej", "ome"])
-@pytest.mark.parametrize("axes", ["ZYX", "ZCYX", "TZYX", "TZCYX", "TZYXS"])
+@pytest.mark.parametrize(
+    ("kind", "axes"),
+    [
+        *product(["imagej", "ome", "shaped"], ["ZYX", "ZCYX", "TZYX", "TZCYX", "TZYXS"]),
+        *product(["ome", "shaped"], ["CZYX", "ZTCYX", "CZTYX", "ZCYXS"]),
+    ],
+)
 def test_channels_and_time_points_never_mix(lumik, noise, axes, kind):
-    lengths = {"T": 4, "Z": 5, "C": 2, "Y": 9, "X": 11, "S": 3}
+    lengths = {"T": 6, "Z": 5, "C": 2, "Y": 9, "X": 11, "S": 3}
     image = noise([lengths[axis] for axis in axes], "u1")
     tifffile.imwrite("in.tif", image, metadata={"axes": axes}, **{kind: True})
     lumik.succeeds("gaussian", "in.tif", "-o", "out.npy", "--sigma", "1,0.5,2", "--type", "f64")
@@ -55,11 +61,25 @@ def test_channels_and_time_points_never_mix(lumik, noise, axes, kind):
     assert_allclose(np.load("out.npy").reshape(image.shape), expected, rtol=1e-9)
 
 
-@pytest.mark.parametrize("kind", ["imagej", "ome"])
+@pytest.mark.parametrize("kind", ["imagej", "ome", "shaped"])
 @pytest.mark.parametrize("axes", ["CYX", "TYX"])
 def test_a_file_without_depth_holds_no_volume(lumik, noise, axes, kind):
     tifffile.imwrite("in.tif", noise((5, 9, 11)), metadata={"axes": axes}, **{kind: True})
     assert "no volume" in lumik.fails("dilate", "in.tif", "-o", "out.tif", "--ball", 1)
+
+
+def test_unnamed_axes_of_a_tiff_are_those_of_an_array(lumik, noise):
+    image = noise((2, 5, 9, 11))
+    tifffile.imwrite("in.tif", image)
+    lumik.succeeds("dilate", "in.tif", "-o", "out.npy", "--box", "1x1x3")
+    expected = ndimage.grey_dilation(image, (1, 3, 1, 1))
+    assert_array_equal(np.load("out.npy").reshape(image.shape), expected)
+
+
+def test_part_of_a_volume(lumik, noise):
+    ome = '<OME><Pixels DimensionOrder="XYCZT" SizeZ="8" SizeC="2" SizeT="1"/></OME>'
+    tifffile.imwrite("in.tif", noise((8, 9, 11)), description=ome, metadata=None)
+    assert "not the whole volumes" in lumik.fails("dilate", "in.tif", "-o", "out.tif", "--ball", 1)
 
 
 @pytest.mark.parametrize("shape", [(3, 20, 30), (70, 256, 300)])

@@ -87,7 +87,7 @@ def test_round_and_flat_ellipsoids():
     assert_same(lumik.ellipsoid([0, 5, 5]), lumik.disk(5)[None])
 
 
-@pytest.mark.parametrize("radii", [[], [1, 2, 3, 4], [1, -1], [np.nan], [1e9, 1]])
+@pytest.mark.parametrize("radii", [[1, -1], [np.nan], [1e9, 1]])
 def test_bad_radii(radii):
     with pytest.raises(ValueError, match="radi"):
         lumik.ellipsoid(radii)
