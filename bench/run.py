@@ -2,7 +2,7 @@
 
 A goal is met when lumik is that many times faster than the fastest peer whose result is right, or
 when it is ahead of every such peer and within 1.25 times a plain copy of the image. Times are
-median milliseconds. A peer marked ~ has only a similar filter, and counts if it is within a tenth
+median milliseconds. A peer marked ~ has only a similar filter, and counts if it is within a fifth
 of the range. The exit status is 1 if a result of lumik's is wrong or a goal is missed.
 """
 
@@ -91,7 +91,7 @@ def measure_filter(case: Case, backend: Backend, goal: float | None) -> bool:
     exact = {name: call for name, call in peers.items() if name not in similar}
     wrong = wrong_results({**exact, "lumik": ours}, out, case.tolerance)
     if similar:
-        wrong |= wrong_results({"": ours, **similar}, out, lambda largest: 0.1 * largest)
+        wrong |= wrong_results({"": ours, **similar}, out, lambda largest: 0.2 * largest)
     seconds = beside_a_copy({"lumik": ours, **peers}, image.nbytes, backend)
     return report(case.name, goal, seconds, wrong)
 

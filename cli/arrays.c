@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "core/stack.h"
+#include "io/depth.h"
 #include "io/formats.h"
 #include "io/matrix.h"
 #include "io/system.h"
@@ -100,20 +101,20 @@ static lk_exit read_text_array(lumik_context *context, const lk_flag *flag, lumi
 static lk_exit read_planes(lumik_context *context, const lk_flag *flag, lk_reader *reader,
                            lumik_view *array) {
     const lk_layout *layout = &reader->layout;
-    int64_t depth, channels;
-    if (!lk_find_volumes(layout, &reader->file, &depth, &channels) || depth < layout->planes ||
+    lk_depth depth;
+    if (!lk_find_volumes(layout, &reader->file, &depth) || depth.planes < layout->planes ||
         layout->channels > 1)
         return LK_WRONG_CALL(
             "--%s must be one grey plane or volume, but %s has channels or time points",
             flag->name.text, flag->given);
-    if ((double)depth * (double)lk_plane_samples(layout) > LUMIK_MAX_KERNEL_AREA)
+    if ((double)depth.planes * (double)lk_plane_samples(layout) > LUMIK_MAX_KERNEL_AREA)
         return LK_WRONG_CALL("--%s may have at most %d pixels, but %s has more", flag->name.text,
                              LUMIK_MAX_KERNEL_AREA, flag->given);
-    const int64_t shape[] = {depth, layout->height, layout->width};
-    const int rank = depth > 1 ? LK_AXES : PLANE_AXES;
+    const int64_t shape[] = {depth.planes, layout->height, layout->width};
+    const int rank = depth.planes > 1 ? LK_AXES : PLANE_AXES;
     LK_TRY_EXIT(allocate(
         context, lumik_view_compact(NULL, layout->type, rank, shape + LK_AXES - rank), array));
-    for (int64_t z = 0; z < depth; z++)
+    for (int64_t z = 0; z < depth.planes; z++)
         if (!lk_read_plane(reader, (char *)array->data + z * lk_plane_bytes(layout)))
             return lk_report_file(&reader->file);
     lk_report_notice(&reader->file);

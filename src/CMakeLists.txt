@@ -59,6 +59,7 @@ add_library(lumik_internal STATIC
   ops/pixels/rows.c
   ops/queue/latencies.c
   ops/queue/queue.c
+  ops/rank/histogram.c
   ops/rank/program.c
   ops/rank/rank.c
   ops/rank/rank_cpu.c
@@ -128,6 +129,8 @@ set(keep_clamps "$<$<C_COMPILER_ID:GNU>:-fno-thread-jumps;-fno-tree-pre>")
 set_source_files_properties(ops/pixels/convert_tmpl.c PROPERTIES COMPILE_OPTIONS
                             "-funroll-loops;${keep_clamps}")
 set_source_files_properties(ops/render/sort_tmpl.c PROPERTIES COMPILE_OPTIONS "${keep_clamps}")
+# Its loops say how they unroll. More only makes the code longer.
+set_source_files_properties(ops/rank/rank_tmpl.c PROPERTIES COMPILE_OPTIONS -O2)
 if(LUMIK_SANITIZE) # instrumented and fully unrolled, they take minutes to compile
   set_source_files_properties(ops/eikonal/front_tmpl.c ops/rank/rank_tmpl.c PROPERTIES
                               COMPILE_OPTIONS -O1)
@@ -136,6 +139,7 @@ instantiate(ops/pixels/convert_tmpl.c 0)
 instantiate(ops/stencil/weighted_tmpl.c 32 64)
 instantiate(ops/filter/summed_area_tmpl.c 32 64)
 instantiate(ops/morphology/flat_tmpl.c 8 16 32 64)
+instantiate(ops/rank/histogram_tmpl.c 0)
 instantiate(ops/rank/rank_tmpl.c 8 16 32 64)
 instantiate(ops/render/draw_tmpl.c 0)
 instantiate(ops/render/sort_tmpl.c 0)

@@ -34,7 +34,7 @@ static PyObject *ball(PyObject *module, PyObject *arguments) {
 static PyObject *ellipsoid(PyObject *module, PyObject *arguments) {
     (void)module;
     double r[LUMIK_MAX_RANK];
-    if (!PyArg_ParseTuple(arguments, "d|dddd:ellipsoid", r, r + 1, r + 2, r + 3, r + 4))
+    if (!PyArg_ParseTuple(arguments, "|ddddd:ellipsoid", r, r + 1, r + 2, r + 3, r + 4))
         return NULL;
     session *owner = session_enter();
     const int64_t rank = PyTuple_Size(arguments);

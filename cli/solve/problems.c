@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "core/util.h"
+#include "io/depth.h"
 #include "io/system.h"
 #include "progress.h"
 #include "values.h"
@@ -20,8 +21,8 @@ typedef struct run {
     lk_reader readers[LK_MAX_PROBLEM_INPUTS];
     lk_writer writers[LK_MAX_PROBLEM_OUTPUTS];
     group inputs[LK_MAX_PROBLEM_INPUTS], outputs[LK_MAX_PROBLEM_OUTPUTS];
-    int64_t depth, channels; /* of a group */
-    int64_t done, count;     /* problems */
+    lk_depth depth;      /* of a group, whose pitch is its channels */
+    int64_t done, count; /* problems */
     lumik_convergence worst;
 } run;
 
@@ -47,8 +48,8 @@ static lk_exit make_group(const run *job, const lk_layout *layout, group *made) 
     const lumik_view like = {
         .type = layout->type,
         .rank = 5,
-        .shape = {job->depth, made->is_shared ? 1 : job->channels, layout->height, layout->width,
-                  layout->channels},
+        .shape = {job->depth.planes, made->is_shared ? 1 : job->depth.pitch, layout->height,
+                  layout->width, layout->channels},
     };
     return lk_report_status(job->context,
                             lumik_allocate(job->context, &like, LUMIK_MEMORY_HOST, &made->pixels));
@@ -59,11 +60,11 @@ static lk_exit open_input(run *job, int index) {
     if (!lk_reader_open(reader, job->files->inputs[index]))
         return lk_report_file(&reader->file);
     if (!index && job->files->volumes &&
-        !lk_find_volumes(&reader->layout, &reader->file, &job->depth, &job->channels))
+        !lk_find_volumes(&reader->layout, &reader->file, &job->depth))
         return lk_report_file(&reader->file);
     const lk_layout *own = &reader->layout, *image = &job->readers[0].layout;
     if (own->width != image->width || own->height != image->height ||
-        (own->planes != image->planes && own->planes != job->depth) ||
+        (own->planes != image->planes && own->planes != job->depth.planes) ||
         (own->channels != image->channels && own->channels != 1))
         return LK_FAILURE(
             "%s: it is %lldx%lldx%lld with %lld a pixel, but %s is %lldx%lldx%lld with %lld",
@@ -86,7 +87,7 @@ static lk_exit open_files(run *job) {
         if (files->inputs[i])
             LK_TRY_EXIT(open_input(job, i));
     const lk_layout *image = &job->readers[0].layout;
-    job->count = image->planes / job->depth * image->channels;
+    job->count = image->planes / job->depth.planes * image->channels;
     if (files->needs_one && job->count > 1)
         return LK_WRONG_CALL("%s needs one %s, but %s has %lld", files->needs_one,
                              files->volumes ? "volume" : "plane", files->inputs[0],
@@ -180,7 +181,7 @@ static lk_exit solve_group(run *job) {
                 return lk_report_file(&job->readers[i].file);
         lk_report_notice(&job->readers[i].file);
     }
-    for (int64_t channel = 0; channel < job->channels; channel++)
+    for (int64_t channel = 0; channel < job->depth.pitch; channel++)
         for (int64_t sample = 0; sample < job->readers[0].layout.channels; sample++)
             LK_TRY_EXIT(solve_problem(job, channel, sample));
     for (int i = 0; i < LK_MAX_PROBLEM_OUTPUTS; i++)
@@ -220,7 +221,7 @@ static void report(const lumik_convergence *ended) {
 
 lk_exit lk_solve_files(lumik_context *context, const lk_operation *command,
                        const lk_problem_files *files) {
-    run job = {context, files, .depth = 1, .channels = 1, .worst.converged = 1};
+    run job = {context, files, .depth = {1, 1}, .worst.converged = 1};
     LK_TRY_EXIT(check_names(command, files));
     LK_TRY_EXIT(check_call(&job));
     lk_catch_interrupts(context);

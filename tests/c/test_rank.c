@@ -31,11 +31,27 @@ static void percentiles_of_every_shape(void) {
     check(recipe);
 }
 
+/* Wide enough for several tiles of histograms. */
+static void percentiles_of_bytes_in_large_boxes(void) {
+    Recipe recipe = {one_in(2) ? MEDIAN : PERCENTILE, one_in(3) ? LUMIK_I8 : LUMIK_U8,
+                     .shape = SHAPE_BOX, .rank = 3, .kernel_rank = 3};
+    recipe.depth = random_int(1, 3);
+    recipe.kernel_depth = one_in(2) ? 1 : random_int(2, 4);
+    recipe.kernel_height = random_int(24, 50);
+    recipe.kernel_width = random_int(24, 50);
+    const bool wide = one_in(4);
+    recipe.height = random_int(1, wide ? 2 : 24);
+    recipe.width = wide ? random_int(500, 700) : random_int(1, 60);
+    check(recipe);
+}
+
 static void a_median_of_size_257_keeps_a_constant_image(void) {
-    const Call call = {MEDIAN, image_filled(LUMIK_U16, 9, 20, 40000),
-                       .kernel = image_filled(LUMIK_U8, 257, 257, 1)};
-    const Image out = run(&call);
-    assert_same_pixels(&out, &call.image);
+    for (lumik_type type = LUMIK_U8; type <= LUMIK_U16; type++) {
+        const Call call = {MEDIAN, image_filled(type, 9, 20, 100),
+                           .kernel = image_filled(LUMIK_U8, 257, 257, 1)};
+        const Image out = run(&call);
+        assert_same_pixels(&out, &call.image);
+    }
 }
 
 static void known_ranks(void) {
@@ -69,6 +85,7 @@ static void bad_ranks_are_refused(void) {
 const Test rank_tests[] = {
     PROPERTY(medians_of_small_boxes, 16 * TYPE_COUNT),
     PROPERTY(percentiles_of_every_shape, 10 * SHAPE_NO_CENTRE),
+    PROPERTY(percentiles_of_bytes_in_large_boxes, 30),
     TEST(a_median_of_size_257_keeps_a_constant_image),
     TEST(known_ranks),
     TEST(bad_ranks_are_refused),

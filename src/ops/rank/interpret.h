@@ -1,5 +1,8 @@
-/* Runs the program of steps.h. Besides what networks.h asks for, the includer gives SLOT, the words
- * from one slot to the next. */
+/* Runs the program of steps.h. Besides what networks.h asks for, the includer gives:
+ *
+ *   ABREAST  the words that go through each step together, and so share the cost of reading it
+ *   LANES    the keys from one of those to the next
+ *   SLOT     the words from one slot to the next */
 #ifndef LK_OPS_RANK_INTERPRET_H
 #define LK_OPS_RANK_INTERPRET_H
 
@@ -9,19 +12,25 @@
 #define FOR_COUNTS(X)                                                                              \
     X(1) X(2) X(3) X(4) X(5) X(6) X(7) X(8) X(9) X(10) X(11) X(12) X(13) X(14) X(15) X(16)
 
-/* Returns the least. */
-LK_OF_SOURCE word sort_taps(int count, const source *from, const lk_tap *taps, word *to) {
-    word keys[LK_HELD_KEYS];
-    LK_WHOLLY
-    for (int i = 0; i < count; i++) {
-        const lk_tap tap = taps[i];
-        keys[i] = fetch(from, tap.z, tap.y, tap.x);
+#define FOR_ABREAST(nth) LK_ROLLED for (int nth = 0; nth < ABREAST; nth++)
+
+/* Returns the least of them and `least`. */
+LK_OF_SOURCE word sort_taps(int count, const source *from, const lk_tap *taps, word *to,
+                            word least) {
+    FOR_ABREAST (nth) {
+        word keys[LK_HELD_KEYS];
+        LK_WHOLLY
+        for (int i = 0; i < count; i++) {
+            const lk_tap tap = taps[i];
+            keys[i] = fetch(from, tap.z, tap.y, tap.x + nth * LANES);
+        }
+        sort_held(keys, count);
+        LK_WHOLLY
+        for (int i = 0; i < count; i++)
+            to[(ptrdiff_t)i * SLOT + nth] = keys[i];
+        least = lesser(least, keys[0]);
     }
-    sort_held(keys, count);
-    LK_WHOLLY
-    for (int i = 0; i < count; i++)
-        to[(ptrdiff_t)i * SLOT] = keys[i];
-    return keys[0];
+    return least;
 }
 
 /* Up to four stages of a bitonic merge. Keys that are missing at the end count as too high to move,
@@ -51,24 +60,33 @@ void join_lists(int count, word *slots, const lk_rank_step *step, butterflies pa
     const int turn = step->a_count, falling = step->a + turn - 1, rising = step->b - turn;
     word *const to = slots + (ptrdiff_t)step->to * SLOT;
     for (int start = pass.first; start < pass.end; start++) {
-        word keys[LK_HELD_KEYS];
+        const word *sources[LK_HELD_KEYS];
         LK_WHOLLY
         for (int i = 0; i < count; i++) {
             const int place = start + i * pass.gap;
-            keys[i] = slots[(ptrdiff_t)(place < turn ? falling - place : rising + place) * SLOT];
+            sources[i] =
+                slots + (ptrdiff_t)(place < turn ? falling - place : rising + place) * SLOT;
         }
-        butterfly(count, keys, to + (ptrdiff_t)start * SLOT, (ptrdiff_t)pass.gap * SLOT);
+        FOR_ABREAST (nth) {
+            word keys[LK_HELD_KEYS];
+            LK_WHOLLY
+            for (int i = 0; i < count; i++)
+                keys[i] = sources[i][nth];
+            butterfly(count, keys, to + (ptrdiff_t)start * SLOT + nth, (ptrdiff_t)pass.gap * SLOT);
+        }
     }
 }
 
 LK_GENERIC(word) void refine_list(int count, word *list, butterflies pass) {
     const ptrdiff_t pitch = (ptrdiff_t)pass.gap * SLOT;
     for (int start = pass.first; start < pass.end; start++) {
-        word keys[LK_HELD_KEYS], *const first = list + (ptrdiff_t)start * SLOT;
-        LK_WHOLLY
-        for (int i = 0; i < count; i++)
-            keys[i] = first[i * pitch];
-        butterfly(count, keys, first, pitch);
+        FOR_ABREAST (nth) {
+            word keys[LK_HELD_KEYS], *const first = list + (ptrdiff_t)start * SLOT + nth;
+            LK_WHOLLY
+            for (int i = 0; i < count; i++)
+                keys[i] = first[i * pitch];
+            butterfly(count, keys, first, pitch);
+        }
     }
 }
 
@@ -102,9 +120,14 @@ LK_GENERIC(word) void merge_lists(word *slots, const lk_rank_step *step) {
         widest += 4;
     for (int shift = widest; shift >= 0; shift -= 4) {
         const int size = LK_HELD_KEYS << shift;
-        for (int first = step->first & -size; first < step->end; first += size)
-            merge_block(slots, step, shift == widest, first,
-                        length - first < size ? length - first : size, shift);
+        for (int first = step->first & -size; first < step->end; first += size) {
+            if (!shift && widest && length - first >= size)
+                refine_list(LK_HELD_KEYS, slots + (ptrdiff_t)(step->to + first) * SLOT,
+                            (butterflies){0, 1, 1});
+            else
+                merge_block(slots, step, shift == widest, first,
+                            length - first < size ? length - first : size, shift);
+        }
     }
 }
 
@@ -136,11 +159,12 @@ LK_OF_SOURCE word run_program(const source *from, const lk_rank_program *program
         if (step.action == LK_MERGE) {
             merge_lists(slots, &step);
         } else if (step.action == LK_PICK) {
-            emit(from, step.to, pick_from_lists(slots, &step));
+            FOR_ABREAST (nth)
+                emit(from, step.to * ABREAST + nth, pick_from_lists(slots + nth, &step));
         } else {
 #define CASE(count)                                                                                \
     case count:                                                                                    \
-        least = lesser(least, sort_taps(count, from, taps + step.a, to));                          \
+        least = sort_taps(count, from, taps + step.a, to, least);                                  \
         break;
             switch (step.a_count) { FOR_COUNTS(CASE) }
 #undef CASE

@@ -8,6 +8,9 @@
 /* Rows that the kernel of a box makes at a time. */
 #define LK_BOX_ROWS(box) ((box) == LK_BOX_3X3 ? 4 : 8)
 
+/* The bytes of a row that go through a program together. */
+#define LK_RANKED_BYTES (2 * LK_LINE)
+
 /* A stretch of a batch of rows, in whole cache lines. Offsets are in bytes. */
 typedef struct lk_rank_rows {
     const lk_ranking *ranking;

@@ -14,11 +14,13 @@
 
 #ifdef __CUDACC__
 #define LK_WHOLLY _Pragma("unroll")
+#define LK_ROLLED
 #define LK_OF_SOURCE                                                                               \
     template <class source, class word = typename source::Word>                                    \
     static __device__ __forceinline__
 #else
 #define LK_WHOLLY _Pragma("GCC unroll 64")
+#define LK_ROLLED _Pragma("GCC unroll 1")
 #define LK_OF_SOURCE LK_ALWAYS_INLINE
 #endif
 

@@ -216,7 +216,8 @@ static lumik_status find_runs(lumik_context *context, const lk_footprint *footpr
 static int count_rows(const writer *self, int64_t height) {
     const int64_t mean_length = self->program->area / self->run_count;
     int count = 1;
-    while (count < LK_MAX_RANK_ROWS && count < height && 2 * count <= mean_length)
+    while (count < LK_MAX_RANK_ROWS && count < height &&
+           (self->is_prism ? 1 : 2) * count <= mean_length)
         count *= 2;
     return count;
 }

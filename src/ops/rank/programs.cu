@@ -3,7 +3,7 @@
 #include "ops/rank/words.cuh"
 
 namespace {
-constexpr int SLOT = WARP;
+constexpr int ABREAST = 1, LANES = 1, SLOT = WARP;
 }
 
 #include "ops/rank/interpret.h"

@@ -1,10 +1,13 @@
+#include <math.h>
+
 #include "ops/driver/job.h"
 #include "ops/morphology/flat_kernels.h"
 #include "ops/morphology/key.h"
+#include "ops/rank/histogram.h"
 #include "ops/rank/kernels.h"
 
 /* For a vector. */
-#define NANOSECONDS_PER_EXCHANGE 0.4
+#define NANOSECONDS_PER_EXCHANGE 0.45
 #define NANOSECONDS_PER_BOX_PIXEL 0.5
 
 typedef struct rank_pass {
@@ -26,13 +29,17 @@ static const lk_rank_kernels *kernels_for(lumik_type type, lk_isa isa) {
     }
 }
 
-double lk_rank_cost(const lumik_context *context, const lk_ranking *ranking) {
+static double network_cost(const lumik_context *context, const lk_ranking *ranking) {
     const lk_rank_kernels *kernels = kernels_for(ranking->type, context->isa);
     const double vector = ranking->box && kernels->of_box[ranking->box]
                               ? NANOSECONDS_PER_BOX_PIXEL * ranking->program.area
                               : NANOSECONDS_PER_EXCHANGE * ranking->exchanges;
     return lk_memory_cost(ranking->type) +
            vector * (double)lk_size_of(ranking->type) / kernels->vector_bytes;
+}
+
+double lk_rank_cost(const lumik_context *context, const lk_ranking *ranking) {
+    return fmin(network_cost(context, ranking), lk_histogram_cost(ranking));
 }
 
 /* The columns from `left` to `right`, by way of the spare rows. */
@@ -84,38 +91,39 @@ static int step(lk_stage *stage) {
     return rows;
 }
 
+static lumik_status rank_by_networks(lumik_context *context, const lk_ranking *ranking,
+                                     lk_pass pass, const lk_stack *image, const lk_stack *out) {
+    const lk_rank_program *program = &ranking->program;
+    const lk_rank_kernels *kernels = kernels_for(ranking->type, context->isa);
+    const lk_small_box box = kernels->of_box[ranking->box] ? ranking->box : LK_NO_BOX;
+    pass.step = step;
+    pass.batch = pass.spare_rows = box ? LK_BOX_ROWS(box) : program->rows;
+    pass.own_bytes =
+        lk_max((int64_t)program->slots * LK_RANKED_BYTES, program->area * lk_size_of(pass.type));
+    lk_place_layers(&pass, image->width);
+    const rank_pass own = {pass, ranking, kernels->of_box[box]};
+    return lk_run_pass(context, &own.pass, image, out);
+}
+
 lumik_status lk_rank_on_cpu(lumik_context *context, const void *plan, const lk_stack *image,
                             const lk_stack *out) {
     const lk_ranking *ranking = plan;
-    const lk_rank_program *program = &ranking->program;
     const lumik_type type = ranking->type;
-    const lk_rank_kernels *kernels = kernels_for(type, context->isa);
     const lk_flat_kernels *keys = lk_flat_kernels_for(type, context->isa);
-    const lk_small_box box = kernels->of_box[ranking->box] ? ranking->box : LK_NO_BOX;
-    const int batch = box ? LK_BOX_ROWS(box) : program->rows;
-    rank_pass own = {
-        .pass =
-            {
-                .step = step,
-                .batch = batch,
-                .extent = ranking->footprint.extent,
-                .layers = ranking->footprint.layers,
-                .border = ranking->border,
-                .type = type,
-                .import = lk_is_float(type) ? keys->float_keys : keys->integer_keys,
-                .flip = lk_key_flip(type, false),
-                .follows_target = true,
-                .prefetches_near = context->core >= LK_CORE_ZEN,
-                .spare_rows = batch,
-                .own_bytes = lk_max((int64_t)program->slots * kernels->vector_bytes,
-                                    program->area * lk_size_of(type)),
-                .converters = LK_PICK_TABLE(lk_converters, context->isa),
-                .cost = lk_rank_cost(context, ranking),
-            },
-        .ranking = ranking,
-        .kernel = kernels->of_box[box],
+    lk_pass pass = {
+        .extent = ranking->footprint.extent,
+        .layers = ranking->footprint.layers,
+        .border = ranking->border,
+        .type = type,
+        .import = lk_is_float(type) ? keys->float_keys : keys->integer_keys,
+        .flip = lk_key_flip(type, false),
+        .follows_target = true,
+        .prefetches_near = context->core >= LK_CORE_ZEN,
+        .converters = LK_PICK_TABLE(lk_converters, context->isa),
+        .cost = lk_rank_cost(context, ranking),
     };
-    own.pass.import(&own.pass.outside, &ranking->constant, 1, own.pass.flip);
-    lk_place_layers(&own.pass, image->width);
-    return lk_run_pass(context, &own.pass, image, out);
+    pass.import(&pass.outside, &ranking->constant, 1, pass.flip);
+    if (lk_histogram_cost(ranking) < network_cost(context, ranking))
+        return lk_rank_by_histograms(context, ranking, pass, image, out);
+    return rank_by_networks(context, ranking, pass, image, out);
 }
