@@ -199,7 +199,7 @@ static void eikonal_gives_known_values(void) {
 
 static void a_front_follows_a_winding_corridor(void) {
     Front front = {winding_corridor(LUMIK_F32, 41, 70), ROW(LUMIK_U8, 0, 0),
-                   .options = {.method = 1 + harness.trial % 3, .order = 1 + harness.trial / 3}};
+                   .options = {.method = 1 + harness.trial % 3, .order = 1 + harness.trial / 3 % 2}};
     const Image times = solve(&front, true);
     assert_float_equal(get_pixel(&times, 41 * 70 - 1), 21 * 70 + 19,
                        front.options.order == 2 ? 21 : 0);
@@ -209,7 +209,7 @@ static void a_front_follows_a_winding_corridor(void) {
 /* Steps too short to show in the time still order the pixels, and no square overflows. */
 static void extreme_speeds_are_solved(void) {
     Front front = {image_filled(LUMIK_F32, 40, 40, 1e20), ROW(LUMIK_U8, 0, 0),
-                   .options.order = 1 + harness.trial};
+                   .options.order = 1 + harness.trial % 2};
     Image times = solve(&front, true);
     assert_float_equal(get_pixel(&times, 39) * 1e20, 39, 1e-3);
     set_pixel(&front.speed, 1, 1e-25), set_pixel(&front.speed, 40, 1e-25);
