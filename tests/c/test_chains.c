@@ -38,6 +38,9 @@ static void check_chain(Recipe recipe, int64_t count, int64_t gpu_memory) {
     const Call call = random_chain(recipe, count, &expected);
     const Placement placement = random_placement(&call, &recipe);
     note("  %d steps, in %d bytes\n", (int)count, (int)gpu_memory);
+    /* Sums differ in their last bits between devices, and the placement may be all on the host. */
+    if (harness.backend != BACKEND_CPU)
+        assert_ok(lumik_context_set_device(harness.context, LUMIK_DEVICE_CUDA));
     assert_ok(lumik_context_set_threads(harness.context, 3));
     assert_ok(lumik_context_set_gpu_memory(harness.context, gpu_memory));
     const Image out = run_placed(&call, &placement);

@@ -41,7 +41,6 @@ __device__ bool is_pack(const Image &image, int count) {
 
 template <class T>
 __device__ __forceinline__ T read_pixel(const char *from) {
-
     return *reinterpret_cast<const T *>(from);
 }
 
