@@ -198,8 +198,9 @@ static void eikonal_gives_known_values(void) {
 }
 
 static void a_front_follows_a_winding_corridor(void) {
-    Front front = {winding_corridor(LUMIK_F32, 41, 70), ROW(LUMIK_U8, 0, 0),
-                   .options = {.method = 1 + harness.trial % 3, .order = 1 + harness.trial / 3 % 2}};
+    Front front = {
+        winding_corridor(LUMIK_F32, 41, 70), ROW(LUMIK_U8, 0, 0),
+        .options = {.method = 1 + harness.trial % 3, .order = 1 + harness.trial / 3 % 2}};
     const Image times = solve(&front, true);
     assert_float_equal(get_pixel(&times, 41 * 70 - 1), 21 * 70 + 19,
                        front.options.order == 2 ? 21 : 0);

@@ -59,7 +59,9 @@ __device__ __forceinline__ void write_words(const Image &out, const Keys<Bits> &
 }
 
 template <class Bits, int DEPTH, int SIDE>
-__global__ void __launch_bounds__(THREADS, DEPTH *SIDE == 3 ? 8 : 4)
+__global__ void __launch_bounds__(THREADS, (DEPTH * SIDE > 3    ? 4
+                                            : sizeof(Bits) == 1 ? 6
+                                                                : 8))
     box_median(Tiles tiles, Image image, Image out, int planes, lk_gpu_flat work, double percent) {
     using Source = Column<Bits, DEPTH, SIDE>;
     using W = Words<Bits>;

@@ -39,8 +39,8 @@ LK_GENERIC(word) void butterfly(int count, word *keys, word *to, ptrdiff_t pitch
     LK_WHOLLY
     for (int stage = 3; stage >= 0; stage--) {
         LK_WHOLLY
-        for (int i = 0; i < count - (1 << stage); i++)
-            if (!(i >> stage & 1))
+        for (int i = 0; i < count; i++)
+            if (i + (1 << stage) < count && !(i >> stage & 1))
                 exchange(keys, i, i + (1 << stage));
     }
     LK_WHOLLY

@@ -1,8 +1,8 @@
 /* Sorting networks on words of keys, for a CPU's vectors and a GPU's threads alike.
  *
  * Counts must be constants: the loops then unroll, the arrays stay in registers, and the compiler
- * drops whatever does not reach a result. The includer gives these functions, for its own `word`
- * and `source`:
+ * drops whatever does not reach a result. nvcc only does so if no loop's length depends on the loop
+ * around it. The includer gives these functions, for its own `word` and `source`:
  *
  *   word lesser(word, word), greater(word, word)
  *   word fetch(const source *, int z, int y, int x)   the keys at a tap
@@ -45,8 +45,8 @@ LK_GENERIC(word) void merge_held(word *keys, int a, int b) {
     for (int stage = LK_LONGEST_LOG; stage >= 0; stage--) {
         const int gap = 1 << stage;
         LK_WHOLLY
-        for (int i = 0; i < a + b - gap; i++)
-            if (gap == half || (gap < half && (i + half - a) & gap))
+        for (int i = 0; i < 2 << LK_LONGEST_LOG; i++)
+            if (i + gap < a + b && (gap == half || (gap < half && (i + half - a) & gap)))
                 exchange(keys, i, i + gap);
     }
 }
@@ -60,8 +60,9 @@ LK_GENERIC(word) void sort_held(word *keys, int count) {
         for (int stage = 4; stage > pass; stage--) {
             const int gap = stage == 4 ? bit : (1 << stage) - bit;
             LK_WHOLLY
-            for (int i = 0; i < count - gap; i++)
-                if ((stage == 4) == !(i & bit) && (stage == 4 || 1 << stage < count))
+            for (int i = 0; i < count; i++)
+                if (i + gap < count && (stage == 4) == !(i & bit) &&
+                    (stage == 4 || 1 << stage < count))
                     exchange(keys, i, i + gap);
         }
     }
