@@ -13,6 +13,18 @@ from cases import Case
 NEAREST = ["zero order"]
 
 
+def _white_tophat(image: Any, shape: Any, **border: Any) -> Any:
+    """DIPlib's own applies the border rule once, and not to each pass."""
+    return image - np.asarray(
+        diplib.Dilation(diplib.Erosion(image, shape, **border), shape, **border)
+    )
+
+
+def _running_mean(image: Any, shape: Any, **border: Any) -> Any:
+    """In single precision, DIPlib's running sums drift by more than a grey level."""
+    return diplib.Uniform(image.astype(np.float64), shape, **border)
+
+
 def _diplib(case: Case) -> Filter:
     argument = case.argument
     if case.operation == "gaussian":
@@ -24,8 +36,8 @@ def _diplib(case: Case) -> Filter:
         return lambda image, out: np.asarray(diplib.GeneralConvolution(image, turned, NEAREST))
     function = {
         "dilate": diplib.Dilation,
-        "white_tophat": diplib.Tophat,
-        "mean": diplib.Uniform,
+        "white_tophat": _white_tophat,
+        "mean": diplib.Uniform if argument.all() else _running_mean,
         "median": diplib.MedianFilter,
     }[case.operation]
     kind = diplib.Kernel if case.operation in ("mean", "median") else diplib.SE

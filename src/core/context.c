@@ -50,6 +50,7 @@ lumik_status lk_begin(lumik_context *context) {
     if (!context)
         return LUMIK_ERROR_ARGUMENT;
     context->error[0] = '\0';
+    context->team = 0;
     context->scratch.taken = context->gpu_scratch.taken = context->gpu_scratch.reached = 0;
     return LUMIK_OK;
 }

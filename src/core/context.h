@@ -33,6 +33,7 @@ struct lumik_context {
     lumik_device device, last_device;
     lk_choice choice;
     int threads; /* 0 leaves it to OpenMP */
+    int team;    /* the most that this call has started */
     lk_isa isa;
     lk_core core;
     char unknown_isa[32]; /* a LUMIK_ISA that names nothing; every operation complains of it */

@@ -50,9 +50,14 @@ int lk_default_threads(void) {
     return (int)lk_min(omp_get_max_threads(), LUMIK_MAX_THREADS);
 }
 
+/* libgomp ends the threads that a team leaves out, and must make new ones for a larger team. So
+ * within a call the team only grows, and those that are not needed stand by. */
 static void take_items_together(loop *items, int threads) {
-#pragma omp parallel num_threads(threads)
-    take_items(items, omp_get_thread_num(), omp_get_num_threads());
+    lumik_context *context = items->context;
+    context->team = (int)lk_max(context->team, threads);
+#pragma omp parallel num_threads(context->team)
+    if (omp_get_thread_num() < threads)
+        take_items(items, omp_get_thread_num(), (int)lk_min(omp_get_num_threads(), threads));
 }
 #else
 int lk_default_threads(void) {
