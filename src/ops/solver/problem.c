@@ -57,6 +57,17 @@ static lumik_status check_arguments(const lk_problem *problem, const lk_solver *
     return LUMIK_OK;
 }
 
+static void squeeze(lumik_view *view) {
+    for (int64_t from = view->rank - 1, to = from; from >= 0; from--) {
+        const int64_t length = view->shape[from];
+        view->shape[from] = 1;
+        if (length != 1) {
+            view->shape[to] = length;
+            view->strides[to--] = view->strides[from];
+        }
+    }
+}
+
 lk_stack lk_problem_part(const lk_problem *problem, const lumik_view *view) {
     const int64_t first_axis = view->rank - problem->axes;
     lumik_view part = *view;
@@ -65,6 +76,8 @@ lk_stack lk_problem_part(const lk_problem *problem, const lumik_view *view) {
         part.data = (char *)part.data + index % view->shape[axis] * view->strides[axis];
     for (int64_t axis = 0; axis < first_axis; axis++)
         part.shape[axis] = 1;
+    if (problem->squeezes)
+        squeeze(&part);
     return lk_last_volume(&part);
 }
 
@@ -113,7 +126,7 @@ static lumik_status solve_batch(lk_problem *problem, const lk_solver *solver,
 }
 
 lumik_status lk_solve_all(lumik_context *context, const lk_solver *solver, void *convergence) {
-    lk_problem problem = {.context = context, .image = solver->arguments->view};
+    lk_problem problem = {context, .image = solver->arguments->view, .squeezes = solver->squeezes};
     LK_TRY(choose_axes(context, solver, &problem.axes));
     const int64_t pixels = lk_pixel_count(problem.image);
     problem.count = pixels > 0;

@@ -24,6 +24,7 @@ typedef struct lk_problem {
     bool on_cuda;
     const lumik_view *image;
     int axes;
+    bool squeezes;
     int64_t index, count; /* within the batch */
     lk_stack shape;
 } lk_problem;
@@ -35,6 +36,7 @@ typedef struct lk_solver {
     int64_t axes; /* 0 for all */
     double cost;  /* rough nanoseconds a pixel on one core */
     bool cpu_only;
+    bool squeezes; /* axes of length 1 come first in its stacks, so that a column becomes a row */
     const void *plan;
     lumik_status (*solve)(const lk_problem *problem, const void *plan, lk_outcome *outcome);
 } lk_solver;
