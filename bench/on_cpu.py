@@ -1,4 +1,4 @@
-"""The CPU, with OpenCV as the peer, or DIPlib, SimpleITK or SciPy where OpenCV cannot do the job."""
+"""The CPU. The peer is OpenCV, or DIPlib, SimpleITK or SciPy where it cannot do the job."""
 
 from collections.abc import Callable
 from typing import Any

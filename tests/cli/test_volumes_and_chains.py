@@ -96,15 +96,15 @@ def test_a_chain_is_its_steps_one_by_one(lumik, noise, shape):
 def test_a_chain_mixes_planes_and_volumes_and_keeps_a_type(lumik, noise):
     image = noise((4, 9, 11), "u1")
     np.save("in.npy", image)
-    words = "correlate --kernel -2 --type i16 --then erode --box 1x1x3 in.npy -o out.npy".split()
-    lumik.succeeds(*words)
+    words = "correlate --kernel -2 --type i16 --then erode --box 1x1x3 in.npy -o out.npy"
+    lumik.succeeds(*words.split())
     expected = ndimage.grey_erosion(-2 * image.astype("i2"), (3, 1, 1))
     assert_array_equal(np.load("out.npy"), expected, strict=True)
 
 
 def test_explain(lumik, noise):
     np.save("in.npy", noise((9, 11)))
-    flags = "--box 3 --device auto --explain --gpu-memory 0.5".split()
-    result = lumik.run("median", "in.npy", "-o", "out.npy", *flags)
+    flags = "--box 3 --device auto --explain --gpu-memory 0.5"
+    result = lumik.run("median", "in.npy", "-o", "out.npy", *flags.split())
     assert result.returncode == 0
     assert re.fullmatch(r"lumik: cpu .*ms on the CPU.*ms on a GPU.*\n", result.stderr)

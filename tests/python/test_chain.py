@@ -42,7 +42,7 @@ def test_in_place(backend):
 @pytest.mark.parametrize(
     ("make_steps", "error", "message"),
     [
-        (lambda: [], ValueError, "0 steps"),
+        (list, ValueError, "0 steps"),
         (lambda: STEPS * 5, ValueError, "20 steps"),
         (lambda: [lumik.median], TypeError, "lumik.Step"),
         (lambda: [Step(np.abs)], TypeError, "lumik's filters"),

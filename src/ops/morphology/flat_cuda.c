@@ -30,7 +30,8 @@ static lumik_status run_chords(lumik_context *context, const lk_stack *image, co
                                const lk_gpu_flat *work, const lk_chord *chords, int count,
                                lk_gpu_chords *plan) {
     for (int first = 0, end; first < count; first = end, plan->accumulates = true) {
-        end = (int)lk_min(first + LK_MOST_STEPS - MOST_HALVINGS - 1, count);
+        const int furthest = first + LK_MOST_STEPS - MOST_HALVINGS - 1;
+        end = furthest < count ? furthest : count;
         plan->count = 0;
         int length = chords[first].length;
         for (int i = first; i < end && !plan->is_box; length = chords[i++].length) {

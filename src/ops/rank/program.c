@@ -214,6 +214,7 @@ static lumik_status find_runs(lumik_context *context, const lk_footprint *footpr
 
 /* More rows share more, until they have little in common. */
 static int count_rows(const writer *self, int64_t height) {
+    // NOLINTNEXTLINE(clang-analyzer-core.DivideZero): no footprint is empty
     const int64_t mean_length = self->program->area / self->run_count;
     int count = 1;
     while (count < LK_MAX_RANK_ROWS && count < height &&

@@ -9,6 +9,7 @@ typedef LK_PASTE(lk_vi, LK_BITS) signed_word;
 #define SIZE ((int64_t)sizeof(key))
 #define STEP ((int64_t)LK_VECTOR_BYTES)
 #define LANES (LK_VECTOR_BYTES * 8 / LK_BITS)
+#define PER_LINE (LK_LINE / LK_VECTOR_BYTES)
 #define ABREAST (LK_RANKED_BYTES / LK_VECTOR_BYTES)
 #define SLOT ABREAST
 
@@ -90,7 +91,7 @@ LK_ALWAYS_INLINE outlet outlet_of(const lk_rank_rows *work) {
 /* A whole line, so that streamed stores fill it at once. */
 LK_ALWAYS_INLINE void write_line(outlet way, char *out, const word *results, ptrdiff_t pitch) {
     LK_UNROLL
-    for (int i = 0; i < LK_LINE / STEP; i++) {
+    for (int i = 0; i < PER_LINE; i++) {
         word pixels = results[i * pitch] ^ way.flip;
         if (LK_BITS >= 32)
             pixels ^= (word)((signed_word)pixels < 0) & way.magnitude;
@@ -127,10 +128,10 @@ static void rank_any(const lk_rank_rows *work) {
 LK_ALWAYS_INLINE void rank_boxes(const lk_rank_rows *work, int depth, int side, int rows) {
     const outlet way = outlet_of(work);
     for (int64_t at = work->begin; at < work->end; at += LK_LINE) {
-        word results[LK_LINE / STEP * MOST_BOX_ROWS];
+        word results[PER_LINE * MOST_BOX_ROWS];
         prefetch(work, at, rows, LK_LINE);
         LK_ROLLED
-        for (int i = 0; i < LK_LINE / STEP; i++) {
+        for (int i = 0; i < PER_LINE; i++) {
             const source from = {work->rows, at + i * STEP, work->layer_pitch, results + i * rows};
             if (may_be_nan(work, box_medians(&from, depth, side, rows)))
                 skip_nans(work, from, 1);
