@@ -92,11 +92,23 @@ def _dilate(footprint: Any, dtype: str) -> Filter:
     )
 
 
-def peer(case: Case) -> Filter | None:
+def _median(side: int, dtype: str, image_side: int) -> Filter:
+    window, size = XY(side, side), ctypes.c_uint()
+    name = f"nppiFilterMedianBorderGetBufferSize_{PIXEL_SUFFIXES[dtype]}_C1R_Ctx"
+    LIBRARIES["Filter"][name](
+        XY(image_side, image_side), window, ctypes.byref(size), BORDER_REPLICATE, CONTEXT
+    )
+    scratch = cupy.empty(size.value + 1, cupy.uint8)
+    return _step("Filter", "Median", dtype, window, XY(side // 2, side // 2), scratch)
+
+
+def peer(case: Case, image_side: int) -> Filter | None:
     if not LIBRARIES or case.dtype not in PIXEL_SUFFIXES or case.structure is not None:
         return None
     if case.operation == "dilate":
         return _dilate(case.argument, case.dtype)
+    if case.operation == "median" and case.argument.all():
+        return _median(len(case.argument), case.dtype, image_side)
     if case.dtype != "float32":
         return None
     if case.operation == "gaussian":

@@ -43,7 +43,7 @@ def _cudnn(case: Case) -> Filter:
 def peers(case: Case) -> dict[str, Filter]:
     found = {"cupy": ndimage_peer(case, ndimage, upload)}
     if case.border == "nearest" and len(case.shape or ()) <= 2:
-        if npp_filter := npp.peer(case):
+        if npp_filter := npp.peer(case, max(case.shape or (SIDE,))):
             found["npp"] = npp_filter
         if (case.operation, case.dtype) == ("correlate", "float32") and find_spec("torch"):
             found["cudnn"] = _cudnn(case)
