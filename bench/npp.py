@@ -107,7 +107,8 @@ def peer(case: Case, image_side: int) -> Filter | None:
         return None
     if case.operation == "dilate":
         return _dilate(case.argument, case.dtype)
-    if case.operation == "median" and case.argument.all():
+    # From 7x7 on, its median takes several times as long as CuPy's.
+    if case.operation == "median" and case.argument.all() and len(case.argument) <= 7:
         return _median(len(case.argument), case.dtype, image_side)
     if case.dtype != "float32":
         return None

@@ -6,18 +6,25 @@
 #include "core/parallel.h"
 #include "cuda/device.h"
 
-/* In nanoseconds. */
+/* In nanoseconds, fitted to the times of bench/auto.py. */
 #define CUDA_START 340e6
-#define CUDA_CALL 30e3
+#define CUDA_CALL 20e3
 #define BUS_BYTE 0.026
-#define CORE_BYTE 0.1       /* for one core to copy it */
-#define ALL_CORES_BYTE 0.02 /* however many there are */
+#define CORE_BYTE 0.1      /* for one core to copy it */
+#define PACKED_BYTE 0.035  /* through pinned buffers, however many cores there are */
+#define STREAMED_BYTE 0.01 /* from an image to its result, likewise */
+#define TEAM_DOUBLING 10e3
+
+/* Threads share caches and cores, and repeat each other's margins. */
+#define TEAM_SLOWDOWN 1.25
 
 /* The bytes, up and down together, from which transfers and kernels overlap. */
 #define PIECE_BYTES 16e6
 
 static double on_cores(const lumik_context *context, double nanoseconds) {
-    return nanoseconds / lk_threads_for(context, nanoseconds);
+    const int threads = lk_threads_for(context, nanoseconds);
+    return threads == 1 ? nanoseconds
+                        : nanoseconds / threads * TEAM_SLOWDOWN + log2(threads) * TEAM_DOUBLING;
 }
 
 static void estimate(lumik_context *context, const lk_demand *demand) {
@@ -28,12 +35,13 @@ static void estimate(lumik_context *context, const lk_demand *demand) {
         bytes += size;
         pageable += view && view->memory == LUMIK_MEMORY_HOST ? size : 0;
     }
-    const double packing = fmax(on_cores(context, pageable * CORE_BYTE), pageable * ALL_CORES_BYTE);
+    const double copying = pageable * CORE_BYTE;
+    const double packing = fmax(copying / lk_threads_for(context, copying), pageable * PACKED_BYTE);
     const double one_way = bytes / 2 * BUS_BYTE, kernels = demand->gpu_nanoseconds;
     const double longest = fmax(fmax(packing, one_way), kernels);
     const double others = packing + 2 * one_way + kernels - longest;
     context->choice.on_cpu =
-        fmax(on_cores(context, demand->nanoseconds), bytes / 2 * ALL_CORES_BYTE);
+        fmax(on_cores(context, demand->nanoseconds), bytes / 2 * STREAMED_BYTE);
     context->choice.on_gpu = CUDA_CALL + longest + others / fmax(1, bytes / PIECE_BYTES);
 }
 

@@ -23,7 +23,7 @@ static lumik_status start_plan(lumik_context *context, const lk_value *values,
     return LUMIK_OK;
 }
 
-static lk_job job_for(const lk_weighting *weighting) {
+static lk_job job_for(const lk_weighting *weighting, const lk_value *values) {
     lk_job job = {
         .on_cpu = lk_weighted_on_cpu,
         .on_cuda = LK_IF_CUDA(lk_weighted_on_cuda),
@@ -33,6 +33,10 @@ static lk_job job_for(const lk_weighting *weighting) {
     };
     job.gpu_cost = job.cost / LK_CORES_PER_GPU;
     lk_add_reach(job.reach, lk_weighted_extent(weighting), &weighting->window.layers);
+    /* The rows beyond the edges are filtered along x too. */
+    const int64_t height = lk_max(lk_last_plane(values[LK_AT_IMAGE].view).height, 1);
+    if (weighting->row.values)
+        job.cost *= 1 + 2 * (double)job.reach[LK_Y] / (double)height;
     return job;
 }
 
@@ -47,7 +51,7 @@ static lumik_status plan_kernel(lumik_context *context, int variant, const lk_va
     lk_trim_window(&weighting->window);
     LK_TRY(lk_form_layers(context, weighting));
     LK_TRY(lk_separate(context, weighting));
-    *job = job_for(weighting);
+    *job = job_for(weighting, values);
     return LUMIK_OK;
 }
 
@@ -82,7 +86,7 @@ static lumik_status plan_gaussian(lumik_context *context, int variant, const lk_
         LK_TRY(lk_weigh_slices(context, planes.values, planes.extent.height, -planes.extent.top,
                                &weighting->window.layers));
     }
-    *job = job_for(weighting);
+    *job = job_for(weighting, values);
     return LUMIK_OK;
 }
 
@@ -101,7 +105,7 @@ static lumik_status plan_mean(lumik_context *context, int variant, const lk_valu
     if (!lk_is_float(type) && weighting->divisor * largest >= LK_F32_WHOLE_LIMIT)
         weighting->real = LUMIK_F64;
     LK_TRY(lk_separate(context, weighting));
-    *job = job_for(weighting);
+    *job = job_for(weighting, values);
     job->on_cpu = lk_mean_on_cpu;
     job->cost = lk_mean_cost(plan, type);
     return LUMIK_OK;

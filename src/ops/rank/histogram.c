@@ -4,8 +4,8 @@
 #include <string.h>
 
 /* For a pixel, and for each layer of the box. */
-#define NANOSECONDS_TO_RANK 7.5
-#define NANOSECONDS_TO_COUNT 3.5
+#define NANOSECONDS_TO_RANK 10.5
+#define NANOSECONDS_TO_COUNT 5
 
 /* So that the tallies stay in the second cache. */
 #define TILE_WIDTH 512

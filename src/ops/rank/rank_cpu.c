@@ -6,7 +6,8 @@
 #include "ops/rank/histogram.h"
 #include "ops/rank/kernels.h"
 
-/* For a vector. */
+/* For a vector, or for 32 bytes of a wider one: most cores compare no more at a time. */
+#define BYTES_AT_A_TIME 32
 #define NANOSECONDS_PER_EXCHANGE 0.45
 #define NANOSECONDS_PER_BOX_PIXEL 0.5
 
@@ -35,7 +36,8 @@ static double network_cost(const lumik_context *context, const lk_ranking *ranki
                               ? NANOSECONDS_PER_BOX_PIXEL * ranking->program.area
                               : NANOSECONDS_PER_EXCHANGE * ranking->exchanges;
     return lk_memory_cost(ranking->type) +
-           vector * (double)lk_size_of(ranking->type) / kernels->vector_bytes;
+           vector * (double)lk_size_of(ranking->type) /
+               (double)lk_min(kernels->vector_bytes, BYTES_AT_A_TIME);
 }
 
 double lk_rank_cost(const lumik_context *context, const lk_ranking *ranking) {
