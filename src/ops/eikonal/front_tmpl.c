@@ -1,7 +1,7 @@
 #include "ops/eikonal/kernels.h"
 
 #include "core/strided.h"
-#include "ops/solver/reals_tmpl.h"
+#include "ops/solver/commit_tmpl.h"
 
 #include "ops/eikonal/arrival.h"
 
@@ -275,9 +275,12 @@ LK_ALWAYS_INLINE void step_rows(const lk_front *front, const lk_step_tile *tile,
     }
 }
 
-static void step(const void *plan, const lk_step_tile *tile) {
+static lk_changed_lines step(const void *plan, const lk_step_tile *tile) {
     const lk_front *front = plan;
     front->times.planes > 1 ? step_rows(front, tile, true) : step_rows(front, tile, false);
+    if (tile->columns < LK_STEP_COLUMNS)
+        return commit_pixels(tile);
+    return commit_block(tile, (const reals *)tile->memory, 0, 0, LK_STEP_ROWS, ROW_VECTORS);
 }
 
 const lk_front_kernels LK_TABLE(LK_PASTE(lk_front_kernels_, LK_BITS)) = {settle, step};

@@ -8,7 +8,7 @@
 
 typedef struct lk_front_kernels {
     lk_settle settle;
-    void (*step)(const void *plan, const lk_step_tile *tile);
+    lk_changed_lines (*step)(const void *plan, const lk_step_tile *tile);
 } lk_front_kernels;
 
 LK_DECLARE_TABLES(lk_front_kernels, lk_front_kernels_32);

@@ -1,10 +1,9 @@
 #include "ops/iterate/program.h"
 
-#include "ops/solver/reals_tmpl.h"
+#include "ops/solver/commit_tmpl.h"
 
 /* The accumulator covers ROWS rows of a tile, and ACROSS vectors of each. */
 #define HELD (LK_REGISTERS / 2)
-#define ROW_VECTORS (LK_STEP_COLUMNS / LANES)
 #define ACROSS (ROW_VECTORS < HELD ? ROW_VECTORS : HELD)
 #define ROWS (HELD / ACROSS)
 
@@ -62,13 +61,14 @@ LK_ALWAYS_INLINE char *locate(const lk_tile_place *operand, char *const *bases, 
 #define B load(PLACE_OF_B)
 #define C load(second + i / ACROSS * step.operands[1].row_stride + i % ACROSS * LK_VECTOR_BYTES)
 
-LK_ALWAYS_INLINE void run_block(const lk_program *program, char *const *bases, int y, int x) {
-    reals held[HELD] = {0};
+LK_ALWAYS_INLINE void run_block(const lk_program *program, char *const *bases, int y, int x,
+                                reals held[HELD]) {
     const lk_instruction *end = program->instructions + program->length;
     for (const lk_instruction *next = program->instructions; next < end; next++) {
         const lk_instruction step = *next; /* a copy, which no store can alias */
         char *first = locate(&step.operands[0], bases, y, x);
         const char *second = locate(&step.operands[1], bases, y, x);
+        reals number;
         const int64_t first_stride = step.operands[0].row_stride;
         /* clang-format off */
         switch (step.op) {
@@ -86,6 +86,8 @@ LK_ALWAYS_INLINE void run_block(const lk_program *program, char *const *bases, i
         case LK_DO_DIVIDE_INTO:       EACH(a = B / a);
         case LK_DO_ADD_PRODUCT:       EACH(a += B * C);
         case LK_DO_SUBTRACT_PRODUCT:  EACH(a -= B * C);
+        case LK_DO_ADD_MULTIPLE:      number = load(second); EACH(a += B * number);
+        case LK_DO_SUBTRACT_MULTIPLE: number = load(second); EACH(a -= B * number);
         case LK_DO_LIMIT_ABOVE:       EACH(a = lesser(a, B));
         case LK_DO_LIMIT_BELOW:       EACH(a = greater(a, B));
         case LK_MINIMUM:              EACH(a = choose(is_number(B), lesser(a, B), a));
@@ -107,7 +109,7 @@ LK_ALWAYS_INLINE void run_block(const lk_program *program, char *const *bases, i
     }
 }
 
-static void run(const void *shared, const lk_step_tile *tile) {
+static lk_changed_lines run(const void *shared, const lk_step_tile *tile) {
     const lk_program *program = shared;
     char *const bases[LK_BASES] = {
         [LK_IN_STATE] = (char *)tile->state,
@@ -115,9 +117,23 @@ static void run(const void *shared, const lk_step_tile *tile) {
         [LK_IN_MEMORY] = tile->memory,
         [LK_IN_NUMBERS] = program->numbers,
     };
-    for (int y = 0; y < tile->rows; y += ROWS)
-        for (int x = 0; x < tile->columns; x += ACROSS * LANES)
-            run_block(program, bases, y, x);
+    const bool is_whole = tile->columns == LK_STEP_COLUMNS;
+    lk_changed_lines changed = 0;
+    for (int y = 0; y < tile->rows; y += ROWS) {
+        for (int x = 0; x < tile->columns; x += ACROSS * LANES) {
+            reals held[HELD] = {0};
+            run_block(program, bases, y, x, held);
+            if (is_whole) {
+                changed |= commit_block(tile, held, y, x, ROWS, ACROSS);
+                continue;
+            }
+            reals *spare = (reals *)tile->memory + y * ROW_VECTORS + x / LANES;
+            LK_UNROLL
+            for (int i = 0; i < HELD; i++)
+                spare[i / ACROSS * ROW_VECTORS + i % ACROSS] = held[i];
+        }
+    }
+    return is_whole ? changed : commit_pixels(tile);
 }
 
 const lk_interpreter LK_TABLE(LK_PASTE(lk_interpreter_, LK_BITS)) = {run};

@@ -125,7 +125,9 @@ static bool assemble_pair(assembler *job, int index) {
         job->values[job->held].uses_left != 1)
         return false;
     const lk_tile_place b = use(job, product->operands[0]), c = use(job, product->operands[1]);
-    emit(job, sum->op == LK_ADD ? LK_DO_ADD_PRODUCT : LK_DO_SUBTRACT_PRODUCT, b, c);
+    const bool swaps = b.base == LK_IN_NUMBERS;
+    const int adding = swaps || c.base == LK_IN_NUMBERS ? LK_DO_ADD_MULTIPLE : LK_DO_ADD_PRODUCT;
+    emit(job, adding + (sum->op == LK_SUBTRACT), swaps ? c : b, swaps ? b : c);
     job->values[index + 1] = (value){.uses_left = sum->uses};
     return true;
 }
@@ -153,15 +155,14 @@ static void assemble(assembler *job) {
              add_number(job, plan->highest));
     else if (plan->rounding == LK_TO_F32)
         emit(job, LK_DO_ROUND_TO_F32, nothing, nothing);
-    emit(job, LK_DO_STORE, result, nothing);
 }
 
 typedef struct callback_plan {
     const lk_iteration *plan;
-    lk_stepper rounder;
+    lk_stepper finisher; /* rounds what the callback wrote, and commits it */
 } callback_plan;
 
-static void call_on_rows(const void *shared, const lk_step_tile *tile) {
+static lk_changed_lines call_on_rows(const void *shared, const lk_step_tile *tile) {
     const callback_plan *job = shared;
     const lk_iteration *plan = job->plan;
     const lk_stack *layout = &plan->stepping.even;
@@ -186,8 +187,7 @@ static void call_on_rows(const void *shared, const lk_step_tile *tile) {
         row.next = tile->memory + y * size * LK_STEP_COLUMNS;
         plan->rule->callback(plan->rule->user, &row);
     }
-    if (plan->rounding)
-        job->rounder.step(job->rounder.plan, tile);
+    return job->finisher.step(job->finisher.plan, tile);
 }
 
 lumik_status lk_iterate_on_cpu(const lk_problem *problem, const lk_iteration *plan,

@@ -16,6 +16,9 @@ enum {
     /* Of two operands, so that a weighted sum stays in the accumulator. Each rounds twice. */
     LK_DO_ADD_PRODUCT,
     LK_DO_SUBTRACT_PRODUCT,
+    /* Likewise, where the second is a number. */
+    LK_DO_ADD_MULTIPLE,
+    LK_DO_SUBTRACT_MULTIPLE,
     /* Quicker, for an operand that is never NaN. */
     LK_DO_LIMIT_ABOVE,
     LK_DO_LIMIT_BELOW,
@@ -36,6 +39,7 @@ typedef struct lk_instruction {
     lk_tile_place operands[2];
 } lk_instruction;
 
+/* It leaves the next values in the accumulator. */
 typedef struct lk_program {
     lk_instruction *instructions;
     int length;
@@ -44,7 +48,7 @@ typedef struct lk_program {
 } lk_program;
 
 typedef struct lk_interpreter {
-    void (*run)(const void *program, const lk_step_tile *tile);
+    lk_changed_lines (*run)(const void *program, const lk_step_tile *tile);
 } lk_interpreter;
 
 LK_DECLARE_TABLES(lk_interpreter, lk_interpreter_32);

@@ -13,13 +13,15 @@ static void wake_readers(const lk_step *job, const lk_step_tile *tile, lk_change
                          lk_desk *own) {
     const int64_t *reach = job->stepping->reach, *at = tile->corner;
     const bool wraps = job->stepping->wraps;
+    const uint32_t changed_columns = (uint32_t)changed;
+    const uint32_t changed_rows = changed >> LK_CHANGED_ROWS_SHIFT & ((1 << LK_STEP_ROWS) - 1);
     const lk_span planes =
         lk_tiles_within_reach(at[LK_Z], at[LK_Z], reach[LK_Z], job->to->planes, 0, wraps);
     const lk_span rows = lk_tiles_within_reach(
-        at[LK_Y] + __builtin_ctz(changed.rows), at[LK_Y] + 31 - __builtin_clz(changed.rows),
+        at[LK_Y] + __builtin_ctz(changed_rows), at[LK_Y] + 31 - __builtin_clz(changed_rows),
         reach[LK_Y], job->to->height, LK_STEP_ROW_SHIFT, wraps);
     const lk_span columns = lk_tiles_within_reach(
-        at[LK_X] + __builtin_ctz(changed.columns), at[LK_X] + 31 - __builtin_clz(changed.columns),
+        at[LK_X] + __builtin_ctz(changed_columns), at[LK_X] + 31 - __builtin_clz(changed_columns),
         reach[LK_X], job->to->width, LK_STEP_COLUMN_SHIFT, wraps);
     const int64_t depth = job->tiles[LK_Z], down = job->tiles[LK_Y], across = job->tiles[LK_X];
     const int64_t left = lk_modulo(columns.first, across), right = lk_modulo(columns.last, across);
@@ -40,15 +42,14 @@ static void wake_readers(const lk_step *job, const lk_step_tile *tile, lk_change
 
 static void find_nan(const lk_step *job, const lk_step_tile *tile) {
     const lk_stack *volume = job->to;
-    for (int i = 0; i < tile->rows * LK_STEP_COLUMNS; i++) {
-        const double value = volume->type == LUMIK_F32 ? ((const float *)tile->memory)[i]
-                                                       : ((const double *)tile->memory)[i];
-        const int64_t y = tile->corner[LK_Y] + i / LK_STEP_COLUMNS,
-                      x = tile->corner[LK_X] + i % LK_STEP_COLUMNS;
-        if (x < volume->width && isnan(value))
-            lk_keep_least(
-                job->first_nan,
-                (uint64_t)((tile->corner[LK_Z] * volume->height + y) * volume->width + x));
+    const int64_t *at = tile->corner;
+    for (int64_t y = at[LK_Y]; y < at[LK_Y] + tile->rows; y++) {
+        for (int64_t x = at[LK_X]; x < at[LK_X] + tile->columns; x++) {
+            const char *pixel = lk_stack_pixel(volume, at[LK_Z], y, x);
+            if (isnan(volume->type == LUMIK_F32 ? *(const float *)pixel : *(const double *)pixel))
+                lk_keep_least(job->first_nan,
+                              (uint64_t)((at[LK_Z] * volume->height + y) * volume->width + x));
+        }
     }
 }
 
@@ -72,7 +73,7 @@ LK_ALWAYS_INLINE void prefetch_tile(const lk_step *job, int64_t offset, bool fro
     const int64_t stride = job->from->row_stride, bytes = LK_STEP_COLUMNS * job->from->pixel_stride;
     const lk_stepping *plan = job->stepping;
     for (int i = -2; i < plan->field_count; i++) {
-        const char *first = i == -2   ? job->from->data
+        const char *first = i == -2   ? job->from->data + (from_afar ? job->lead : 0)
                             : i == -1 ? job->to->data
                                       : plan->fields + i * plan->field_spacing;
         for (int64_t x = 0; x < bytes; x += LK_LINE) {
@@ -94,21 +95,21 @@ static void step_tile(const waiting *next, int thread) {
         .columns = (int)lk_min(LK_STEP_COLUMNS, job->from->width - x),
         .offset = next->offset,
         .state = job->from->data + next->offset,
+        .to = job->to->data + next->offset,
         .row_stride = job->from->row_stride,
         .memory = own->memory,
     };
-    job->stepper->step(job->stepper->plan, &tile);
-    const lk_changed_lines changed = job->kernels->commit(&tile, job->to->data + tile.offset);
+    const lk_changed_lines changed = job->stepper->step(job->stepper->plan, &tile);
     if (next->band_may_echo || lk_may_echo(job->stepping, LK_X, x, tile.columns))
         lk_write_echoes(job->stepping, job->to, &tile);
-    if (!changed.rows)
+    if (!changed)
         return;
     own->changed++;
     if (!job->wakes_nothing)
         wake_readers(job, &tile, changed, own);
     if (job->measures)
         job->kernels->measure(&tile, next->change);
-    if (changed.has_nan)
+    if (changed >> LK_CHANGED_NAN_SHIFT)
         find_nan(job, &tile);
 }
 

@@ -32,6 +32,7 @@ typedef struct lk_step {
     bool wakes_nothing; /* as the next step takes every tile */
     /* Within a share, and from share to share: to start with what the caches still hold. */
     bool bands_backwards, shares_backwards;
+    int64_t lead; /* bytes from a tile to the pixels that it is the first to read, if all step */
 
     lk_desk *desks;
     lk_change *changes; /* of each listed band */

@@ -145,6 +145,9 @@ static lumik_status advance(lumik_context *context, run *job, lk_outcome *outcom
     lk_step steps[2] = {plan_step(job, done)};
     const bool pairs = job->is_dense && job->woke_nothing && plan->even.planes == 1 &&
                        !plan->wraps && done + 1 < plan->stop.cap;
+    const int64_t lead = plan->reach[LK_Z] ? plan->reach[LK_Z] * plan->even.plane_stride
+                                           : plan->reach[LK_Y] * plan->even.row_stride;
+    steps[0].lead = steps[0].bands_backwards && !pairs ? -lead : lead;
     if (pairs) {
         steps[1] = plan_step(job, done + 1);
         steps[1].prefetches = false;

@@ -17,12 +17,20 @@ typedef struct lk_step_tile {
     int rows, columns; /* that lie within the image */
     int64_t offset;    /* of the corner from the first pixel, in bytes */
     const char *state; /* the corner, before the step */
+    char *to;          /* and after it */
     int64_t row_stride;
-    char *memory; /* the thread's own. The tile's next values go to its start, with no gaps. */
+    char *memory; /* the thread's own */
 } lk_step_tile;
 
+/* Bits for the columns and the rows of a tile in which a pixel changed, and one for a NaN. They are
+ * one word, as a struct would be put together on the stack, which stalls the load. */
+typedef uint64_t lk_changed_lines;
+#define LK_CHANGED_ROWS_SHIFT LK_STEP_COLUMNS
+#define LK_CHANGED_NAN_SHIFT (LK_CHANGED_ROWS_SHIFT + LK_STEP_ROWS)
+
 typedef struct lk_stepper {
-    void (*step)(const void *plan, const lk_step_tile *tile);
+    /* Writes the next values by way of commit_tmpl.h. */
+    lk_changed_lines (*step)(const void *plan, const lk_step_tile *tile);
     const void *plan;
     int64_t tiles_of_memory; /* at least 1 */
     double cost;             /* rough nanoseconds a tile */
@@ -34,15 +42,7 @@ lumik_status lk_step_on_cpu(const lk_problem *problem, const lk_stepping *steppi
 /* Writes the parts of the margins that repeat pixels of this tile. */
 void lk_write_echoes(const lk_stepping *plan, const lk_stack *to, const lk_step_tile *tile);
 
-/* Bits for the rows and the columns of a tile in which a pixel changed. */
-typedef struct lk_changed_lines {
-    uint32_t columns;
-    uint16_t rows, has_nan; /* narrow, so that all is returned in one register */
-} lk_changed_lines;
-
 typedef struct lk_step_kernels {
-    /* Writes the tile's next values to the volume whose corner is `to`. */
-    lk_changed_lines (*commit)(const lk_step_tile *tile, char *to);
     void (*measure)(const lk_step_tile *tile, lk_change *change);
 } lk_step_kernels;
 
