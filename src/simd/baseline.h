@@ -9,12 +9,22 @@
 #define LK_REGISTERS 16
 #define LK_IN_REGISTER(v) ((void)0)
 
+/* Of two NaNs, a sum keeps the first. The compiler would swap them in some places and not in
+ * others, so that the sign of a NaN would depend on where tiles begin. */
+#if defined(__SSE2__) && !defined(__AVX__)
+#define LK_ADD_IN_ORDER(suffix, sum, term) __asm__("add" suffix " %1, %0" : "+x"(sum) : "x"(term))
+#else
+#define LK_ADD_IN_ORDER(suffix, sum, term) ((sum) += (term))
+#endif
+
 LK_ALWAYS_INLINE lk_vf32 lk_fma_f32(lk_vf32 a, lk_vf32 b, lk_vf32 c) {
-    return a * b + c;
+    LK_ADD_IN_ORDER("ps", c, a * b);
+    return c;
 }
 
 LK_ALWAYS_INLINE lk_vf64 lk_fma_f64(lk_vf64 a, lk_vf64 b, lk_vf64 c) {
-    return a * b + c;
+    LK_ADD_IN_ORDER("pd", c, a * b);
+    return c;
 }
 
 LK_ALWAYS_INLINE lk_vf32 lk_max_f32(lk_vf32 a, lk_vf32 b) {

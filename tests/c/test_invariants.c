@@ -1,4 +1,7 @@
 /* What must hold between calls, whatever the right pixels are. */
+#include <math.h>
+#include <string.h>
+
 #include "harness/random.h"
 #include "harness/recipe.h"
 #include "tests.h"
@@ -16,8 +19,20 @@ static void same_bytes_for_any_thread_count(void) {
         assert_ok(lumik_context_set_threads(harness.context, threads));
         const Image shared = run(&call);
         assert_same_pixels(&shared, &alone);
-        assert_memory_equal(shared.data, alone.data, alone.strides[0] * alone.shape[0]);
+        if (memcmp(shared.data, alone.data, (size_t)(alone.strides[0] * alone.shape[0])) != 0)
+            fail_trial("the bits of a NaN or a zero differ");
     }
+}
+
+static void nans_keep_their_signs_for_any_thread_count(void) {
+    const lumik_type type = harness.trial % 2 ? LUMIK_F64 : LUMIK_F32;
+    const Call call = {CORRELATE, image_2d(type, 745, 420),
+                       .kernel = random_weights(WEIGHTS_DENSE, 7, 5)};
+    for (int64_t i = 0; i < pixel_count(&call.image); i++)
+        set_pixel(&call.image, i, one_in(2) ? NAN : -NAN);
+    const Image alone = run(&call);
+    assert_ok(lumik_context_set_threads(harness.context, 2 + harness.trial));
+    assert_memory_equal(run(&call).data, alone.data, alone.strides[0] * alone.shape[0]);
 }
 
 static void same_bytes_for_any_layout(void) {
@@ -57,6 +72,7 @@ static void opening_and_closing_are_bounded_and_idempotent(void) {
 
 const Test invariant_tests[] = {
     CPU_PROPERTY(same_bytes_for_any_thread_count, 2 * FILTER_COUNT),
+    CPU_PROPERTY(nans_keep_their_signs_for_any_thread_count, 4),
     CPU_PROPERTY(same_bytes_for_any_layout, 16 * FILTER_COUNT),
     PROPERTY(opening_and_closing_are_bounded_and_idempotent, 100),
     {0},
