@@ -214,6 +214,18 @@ static void a_rule_that_never_settles_meets_the_default_cap(void) {
     assert_same_pixels(&image, &right);
 }
 
+/* The f64 field makes the arithmetic f64, where the sum would keep growing. */
+static void each_step_rounds_to_an_f32_output(void) {
+    const Image image = image_filled(LUMIK_F32, 9, 40, 1), out = image_like(&image, LUMIK_F32);
+    const lumik_view fields[] = {image_filled(LUMIK_F64, 9, 40, 1e-9), image};
+    const lumik_iterate_options options = {sizeof options, .fields = fields,
+                                           .constants = (double[]){0, 0}, .max_iterations = 200};
+    lumik_convergence ended = {.size = sizeof ended};
+    assert_ok(iterate_text("u + f", &image, &out, &ended, &options));
+    assert_true(ended.converged);
+    assert_same_pixels(&out, &image);
+}
+
 static void nan_is_refused_with_its_place(void) {
     const Image image = image_new(LUMIK_F32, 3, (int64_t[]){2, 40, 50}),
                 out = image_like(&image, LUMIK_U8);
@@ -307,6 +319,7 @@ const Test iterate_tests[] = {
     CPU_TEST(a_callback_knows_its_place),
     TEST(a_rule_follows_a_winding_corridor),
     TEST(a_rule_that_never_settles_meets_the_default_cap),
+    TEST(each_step_rounds_to_an_f32_output),
     TEST(nan_is_refused_with_its_place),
     CPU_TEST(faults_in_a_rule_have_their_column),
     TEST(rules_work_up_to_their_limits),

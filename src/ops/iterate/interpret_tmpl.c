@@ -32,7 +32,9 @@ LK_ALWAYS_INLINE reals rounded_within(reals values, reals lowest, reals highest)
 LK_ALWAYS_INLINE reals rounded_to_f32(reals values) {
 #if LK_BITS == 64
     reals halves[] = {values, values};
-    lk_split_f32(halves, lk_join_f64(halves));
+    /* Without volatile, GCC 12 drops both conversions from vectors of two. */
+    const volatile lk_vf32 rounded = lk_join_f64(halves);
+    lk_split_f32(halves, rounded);
     values = halves[0];
 #endif
     return values;
