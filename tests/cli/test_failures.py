@@ -132,8 +132,11 @@ def test_progress_bar_on_a_terminal(long_call):
 
 
 def test_memory_does_not_grow_with_the_stack(lumik):
-    save_zeros("in.npy", (256, 512, 512))
-    call = lumik.command("dilate", "in.npy", "-o", "out.tif", "--box", 3, "--type", "u8")
-    peak = int(subprocess.check_output([sys.executable, "-c", PEAK_KIB, *call])) * 1024
-    Path("out.tif").unlink()
-    assert peak < Path("in.npy").stat().st_size / 4
+    flags = "--box", 3, "--type", "u8", "--threads", 2
+    call = lumik.command("dilate", "in.npy", "-o", "out.tif", *flags)
+    peaks = []
+    for planes in 1, 256:
+        save_zeros("in.npy", (planes, 512, 512))
+        peaks.append(int(subprocess.check_output([sys.executable, "-c", PEAK_KIB, *call])) * 1024)
+        Path("out.tif").unlink()
+    assert peaks[1] - peaks[0] < Path("in.npy").stat().st_size / 16
