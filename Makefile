@@ -13,6 +13,7 @@
 #   make clean      removes build/ and .venv/
 #
 # Each target first installs what it lacks. CUDA=OFF leaves out the GPU back end.
+# SANITIZE='baseline avx2 avx512' sanitizes those kernels, in place of this processor's widest.
 
 PYTHON ?= python3
 CUDA ?= ON
@@ -24,10 +25,14 @@ CLANG_TIDY ?= clang-tidy-19
 HAS_GPU := $(shell nvidia-smi -L 2>/dev/null | grep -q '^GPU' && echo yes)
 HAS_NVCC := $(if $(filter ON,$(CUDA)),$(shell command -v nvcc))
 CUDA_TARGET ?= $(if $(HAS_GPU),native,90)
+X86_ISA := $(shell grep -qsw avx512vl /proc/cpuinfo && echo avx512 || \
+                   (grep -qsw avx2 /proc/cpuinfo && echo avx2))
+SANITIZE ?= $(or $(X86_ISA),baseline neon)
 
 export PYTHON CLANG_FORMAT CLANG_TIDY
 export CMAKE_GENERATOR ?= Ninja
 export CMAKE_BUILD_PARALLEL_LEVEL := $(JOBS)
+export CCACHE_DIR ?= $(CURDIR)/build/ccache
 export PIP_DISABLE_PIP_VERSION_CHECK := 1
 
 BIN := .venv/bin
@@ -37,6 +42,9 @@ RELEASE := -B build/release -DLUMIK_CUDA=$(CUDA) -DCMAKE_CUDA_ARCHITECTURES=$(CU
 CTEST := ctest --output-on-failure --no-tests=error -j $(JOBS) --test-dir
 # Some tests make a CUDA call fail on purpose.
 GPU_SANITIZER := compute-sanitizer --error-exitcode 1 --report-api-errors no
+PYTEST := $(BIN)/pytest -q -n $(JOBS)
+# The sanitized build and the Python package take the kernels that build/release has compiled.
+CHECKED := -DLUMIK_TESTS=ON -DLUMIK_WERROR=ON -DCMAKE_C_COMPILER_LAUNCHER=ccache
 C_SOURCES = $(shell find include src cli bindings tests examples bench \
                          -name '*.[ch]' -o -name '*.cpp' -o -name '*.cu' -o -name '*.cuh')
 
@@ -58,7 +66,7 @@ test: lint test-c test-sanitize test-arm test-python $(if $(and $(HAS_GPU),$(HAS
 # CMake remembers these options, so that `make` after `make test` compiles nothing again.
 configure-tests:
 	$(REQUIRE) build test
-	$(CONFIGURE) $(RELEASE) -DLUMIK_TESTS=ON -DLUMIK_WERROR=ON
+	$(CONFIGURE) $(RELEASE) $(CHECKED)
 
 lint: configure-tests .venv/has-lint
 	$(REQUIRE) format tidy
@@ -74,16 +82,18 @@ test-c: configure-tests
 
 test-sanitize: .venv/has-test
 	$(REQUIRE) build test
-	$(CONFIGURE) -B build/sanitize -DLUMIK_TESTS=ON -DLUMIK_SANITIZE=ON -DLUMIK_CUDA=OFF
+	$(CONFIGURE) -B build/sanitize $(CHECKED) -DLUMIK_CUDA=OFF \
+	    -DLUMIK_SANITIZE=ON -DLUMIK_SANITIZE_ISAS="$$(echo $(SANITIZE) | tr ' ' ';')"
 	cmake --build build/sanitize
 	$(CTEST) build/sanitize
-	LUMIK_PROGRAM=$(CURDIR)/build/sanitize/bin/lumik $(BIN)/pytest -q -ra tests/cli
+	LUMIK_PROGRAM=$(CURDIR)/build/sanitize/bin/lumik $(PYTEST) -ra tests/cli
 
-# Shows that the NEON kernels compile.
+# Shows that the NEON kernels compile. Nothing runs them, so they are not optimised.
 test-arm:
 	$(REQUIRE) build arm
 	$(CONFIGURE) -B build/arm -DCMAKE_SYSTEM_NAME=Linux -DCMAKE_SYSTEM_PROCESSOR=aarch64 \
-	    -DCMAKE_C_COMPILER=aarch64-linux-gnu-gcc -DLUMIK_WERROR=ON -DLUMIK_CLI=OFF -DLUMIK_CUDA=OFF
+	    -DCMAKE_C_COMPILER=aarch64-linux-gnu-gcc -DCMAKE_BUILD_TYPE=None \
+	    -DLUMIK_WERROR=ON -DLUMIK_CLI=OFF -DLUMIK_CUDA=OFF
 	cmake --build build/arm
 
 test-gpu: configure-tests
@@ -91,14 +101,15 @@ test-gpu: configure-tests
 	$(GPU_SANITIZER) build/release/bin/lumik_tests cuda
 	$(GPU_SANITIZER) build/release/bin/lumik_tests cuda-staged
 
-test-python: all package .venv/has-test
-	$(BIN)/pytest -q -ra tests/cli
-	$(BIN)/pytest -q tests/python
+test-python: PACKAGE_OPTIONS := $(CHECKED:-D%=-Ccmake.define.%)
+test-python: configure-tests all package .venv/has-test
+	$(PYTEST) -ra tests/cli
+	$(PYTEST) tests/python
 
 # Without a GPU to run it, the CUDA code is not worth compiling a second time.
 package: $(BIN)/pip
 	$(REQUIRE) build python
-	$(BIN)/pip install -q . -Cbuild-dir=build/python \
+	$(BIN)/pip install -q . -Cbuild-dir=build/python $(PACKAGE_OPTIONS) \
 	    -Ccmake.define.LUMIK_CUDA=$(if $(HAS_GPU),$(CUDA),OFF) \
 	    -Ccmake.define.CMAKE_CUDA_ARCHITECTURES=$(CUDA_TARGET)
 
@@ -132,5 +143,5 @@ $(BIN)/pip:
 # One of the dependency groups of pyproject.toml, which pip knows from 25.1 on.
 .venv/has-%: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install -q 'pip>=25.1'
-	$(BIN)/pip install -q --group $*
+	$(BIN)/pip install -q --no-compile --group $*
 	@touch $@

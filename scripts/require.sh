@@ -37,7 +37,10 @@ missing() {
             need g++ command -v "${CXX:-c++}"
             need libhdf5-dev pkg-config hdf5
             ;;
-        test) need libcmocka-dev pkg-config cmocka ;;
+        test)
+            need libcmocka-dev pkg-config cmocka
+            need ccache command -v ccache
+            ;;
         format) need "$CLANG_FORMAT" command -v "$CLANG_FORMAT" ;;
         tidy) need "$CLANG_TIDY" command -v "$CLANG_TIDY" ;;
         arm)

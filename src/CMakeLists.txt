@@ -119,6 +119,11 @@ function(instantiate source)
       target_link_libraries(${target} PRIVATE lumik_settings)
       target_compile_definitions(${target} PRIVATE LK_ISA=${isa} LK_BITS=${bits})
       target_compile_options(${target} PRIVATE ${${isa}_flags})
+      if(NOT isa IN_LIST LUMIK_SANITIZE_ISAS)
+        set_target_properties(${target} PROPERTIES UNSANITIZED ON)
+      endif()
+      # Once instrumented, a template takes minutes to optimise further.
+      target_compile_options(${target} PRIVATE $<${is_sanitized}:-O1>)
       target_sources(lumik_internal PRIVATE $<TARGET_OBJECTS:${target}>)
     endforeach()
   endforeach()
@@ -130,11 +135,8 @@ set_source_files_properties(ops/pixels/convert_tmpl.c PROPERTIES COMPILE_OPTIONS
                             "-funroll-loops;${keep_clamps}")
 set_source_files_properties(ops/render/sort_tmpl.c PROPERTIES COMPILE_OPTIONS "${keep_clamps}")
 # Its loops say how they unroll. More only makes the code longer.
-set_source_files_properties(ops/rank/rank_tmpl.c PROPERTIES COMPILE_OPTIONS -O2)
-if(LUMIK_SANITIZE) # instrumented and fully unrolled, they take minutes to compile
-  set_source_files_properties(ops/eikonal/front_tmpl.c ops/rank/rank_tmpl.c PROPERTIES
-                              COMPILE_OPTIONS -O1)
-endif()
+set_source_files_properties(ops/rank/rank_tmpl.c PROPERTIES COMPILE_OPTIONS
+                            $<$<AND:$<CONFIG:Release>,$<NOT:${is_sanitized}>>:-O2>)
 instantiate(ops/pixels/convert_tmpl.c 0)
 instantiate(ops/stencil/weighted_tmpl.c 32 64)
 instantiate(ops/filter/summed_area_tmpl.c 32 64)

@@ -53,6 +53,11 @@ target_include_directories(lumik_tests PRIVATE . ${CMOCKA_INCLUDE_DIR})
 target_compile_definitions(lumik_tests PRIVATE _DEFAULT_SOURCE)
 target_compile_options(lumik_tests PRIVATE -ffp-contract=off)
 
+# The references are slow, and no part of what the sanitizers are to check.
+get_target_property(references lumik_tests SOURCES)
+list(FILTER references INCLUDE REGEX ^reference/)
+set_source_files_properties(${references} PROPERTIES COMPILE_OPTIONS -fno-sanitize=all)
+
 # The static library, so that its allocations can be counted, and so that the program runs on
 # another machine with only cmocka and OpenMP beside it.
 target_link_libraries(lumik_tests PRIVATE lumik_static ${CMOCKA_LIBRARY} Threads::Threads m)
@@ -61,14 +66,20 @@ foreach(allocator malloc calloc realloc aligned_alloc posix_memalign)
 endforeach()
 set_target_properties(lumik_tests PROPERTIES BUILD_RPATH "$ORIGIN")
 
-foreach(backend baseline avx2 avx512 neon cuda cuda-staged)
+set(backends baseline avx2 avx512 neon cuda cuda-staged)
+if(LUMIK_SANITIZE)
+  set(backends ${LUMIK_SANITIZE_ISAS} cuda cuda-staged)
+endif()
+foreach(backend IN LISTS backends)
   add_test(NAME ${backend} COMMAND lumik_tests ${backend})
   set_tests_properties(${backend} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600
                                              ENVIRONMENT LUMIK_TEST_TUNE=other)
 endforeach()
-add_test(NAME avx512-zen5 COMMAND lumik_tests avx512)
-set_tests_properties(avx512-zen5 PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600
-                                           ENVIRONMENT LUMIK_TEST_TUNE=zen5)
+if(avx512 IN_LIST backends)
+  add_test(NAME avx512-zen5 COMMAND lumik_tests avx512)
+  set_tests_properties(avx512-zen5 PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600
+                                              ENVIRONMENT LUMIK_TEST_TUNE=zen5)
+endif()
 
 add_executable(lumik_unload_test unload.c)
 target_include_directories(lumik_unload_test PRIVATE ${PROJECT_SOURCE_DIR}/include)
