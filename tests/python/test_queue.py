@@ -62,7 +62,10 @@ def test_timeouts_and_closing():
     assert (pixels == 5).all()
 
 
-def test_a_signal_ends_a_wait():
+def test_a_signal_ends_a_wait(request):
+    # A background job starts with the signal ignored.
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, before))
     threading.Timer(0.01, signal.raise_signal, [signal.SIGINT]).start()
     with pytest.raises(KeyboardInterrupt):
         new_queue("block").get()
