@@ -29,7 +29,7 @@ X86_ISA := $(shell grep -qsw avx512vl /proc/cpuinfo && echo avx512 || \
                    (grep -qsw avx2 /proc/cpuinfo && echo avx2))
 SANITIZE ?= $(or $(X86_ISA),baseline neon)
 
-export PYTHON CLANG_FORMAT CLANG_TIDY
+export CC PYTHON CLANG_FORMAT CLANG_TIDY
 export CMAKE_GENERATOR ?= Ninja
 export CMAKE_BUILD_PARALLEL_LEVEL := $(JOBS)
 export CCACHE_DIR ?= $(CURDIR)/build/ccache

@@ -75,7 +75,9 @@ foreach(backend IN LISTS backends)
   set_tests_properties(${backend} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600
                                              ENVIRONMENT LUMIK_TEST_TUNE=other)
 endforeach()
-if(avx512 IN_LIST backends)
+if(LUMIK_SANITIZE AND avx512 IN_LIST backends) # Zen 5 has loops of its own beside the common ones
+  set_tests_properties(avx512 PROPERTIES ENVIRONMENT LUMIK_TEST_TUNE=zen5)
+elseif(avx512 IN_LIST backends)
   add_test(NAME avx512-zen5 COMMAND lumik_tests avx512)
   set_tests_properties(avx512-zen5 PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600
                                               ENVIRONMENT LUMIK_TEST_TUNE=zen5)
