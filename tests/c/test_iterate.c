@@ -30,8 +30,12 @@ static Stepping random_stepping(void) {
     };
     const Image *image = &stepping.image;
     stepping.out_type = one_in(4) ? random_int(LUMIK_U8, LUMIK_F64) : image->type;
-    stepping.fields[0] = image_like(image, one_in(8) ? LUMIK_F64 : PICK(usual));
-    stepping.fields[1] = image_new(PICK(usual), axes, image->shape + image->rank - axes);
+    const bool is_uniform = one_in(3);
+    stepping.fields[0] = image_like(image, is_uniform  ? image->type
+                                           : one_in(8) ? LUMIK_F64
+                                                       : PICK(usual));
+    stepping.fields[1] =
+        image_new(is_uniform ? image->type : PICK(usual), axes, image->shape + image->rank - axes);
     return stepping;
 }
 
@@ -240,6 +244,36 @@ static void nan_is_refused_with_its_place(void) {
                         "image is NaN at (1, 7, 9)");
 }
 
+static void a_narrow_image_keeps_its_places(void) {
+    const Image image = image_new(LUMIK_U8, 4, (int64_t[]){2, 90, 3, 2});
+    fill(&image, 5, 5);
+    set_pixel(&image, 540 + 71 * 6 + 2 * 2 + 1, 1);
+    assert_refused_with(iterate_text("0 * sqrt(u[0,0,0] - 2) + u", &image, &image, NULL, NULL),
+                        "the rule gave NaN at (1, 71, 2, 1) in iteration 1");
+}
+
+static void a_border_need_not_fit_the_pixel_type(void) {
+    const Image image = ROW(LUMIK_U8, 9, 9, 9), right = ROW(LUMIK_U8, 8, 18, 18);
+    const lumik_iterate_options options = {sizeof options, .border = LUMIK_BORDER_CONSTANT,
+                                           .constant = -1, .max_iterations = 1};
+    assert_ok(iterate_text("u + u[-1]", &image, &image, NULL, &options));
+    assert_same_pixels(&image, &right);
+}
+
+static void working_memory_is_within_three_images(void) {
+    const int64_t type = LUMIK_U8 + harness.trial / 2, width = harness.trial % 2 ? 900 : 40;
+    const Image image = image_filled(type, 360000 / width, width, 1);
+    lumik_context *context = lumik_context_create();
+    lumik_rule *rule;
+    assert_ok(lumik_rule_create(context, "max(u[1,1], u[-1,-1])", NULL, &rule));
+    const int64_t before = allocated_bytes();
+    assert_ok(lumik_context_set_threads(context, 2));
+    assert_ok(lumik_iterate(context, rule, &image, &image, NULL, NULL));
+    assert_in_range(allocated_bytes() - before, 1, 3 * pixel_count(&image) * lumik_type_size(type));
+    lumik_rule_destroy(rule);
+    lumik_context_destroy(context);
+}
+
 static void faults_in_a_rule_have_their_column(void) {
     static const char *const cases[][2] = {
         {"", "column 1: expected a value, but the rule ends"},
@@ -321,6 +355,9 @@ const Test iterate_tests[] = {
     TEST(a_rule_that_never_settles_meets_the_default_cap),
     TEST(each_step_rounds_to_an_f32_output),
     TEST(nan_is_refused_with_its_place),
+    TEST(a_narrow_image_keeps_its_places),
+    TEST(a_border_need_not_fit_the_pixel_type),
+    CPU_PROPERTY(working_memory_is_within_three_images, 2 * LUMIK_F64),
     CPU_TEST(faults_in_a_rule_have_their_column),
     TEST(rules_work_up_to_their_limits),
     TEST(a_repeated_iteration_allocates_nothing),

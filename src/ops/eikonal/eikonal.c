@@ -64,17 +64,12 @@ static lumik_view as_rows(const lumik_view *points, const lumik_view *speed) {
     return rows;
 }
 
-/* Puts a number for each axis in the order of the squeezed problem. */
-static void squeeze(double numbers[LK_AXES], const lumik_view *image, int64_t axes) {
-    for (int back = 1, to = LK_AXES - 1; back <= lk_min(axes, lk_min(image->rank, LK_AXES));
-         back++) {
-        const int from = LK_AXES - back;
-        if (image->shape[image->rank - back] == 1)
-            continue;
-        const double moved = numbers[from];
-        numbers[from] = numbers[to];
-        numbers[to--] = moved;
-    }
+/* Puts a number for each axis in the order that the solver gives them. */
+static void reorder(double numbers[LK_AXES], const lumik_view *image, int64_t axes) {
+    const lk_axis_order order = lk_order_for(image, axes);
+    const double given[] = {numbers[LK_Z], numbers[LK_Y], numbers[LK_X]};
+    for (int axis = 0; axis < LK_AXES; axis++)
+        numbers[axis] = given[order.from[axis]];
 }
 
 static lumik_status read_points(lumik_context *context, const lumik_view *points,
@@ -103,7 +98,7 @@ static lumik_status read_points(lumik_context *context, const lumik_view *points
         lk_convert_row(&lk_converters_baseline, lk_packed_row(point, LUMIK_F64),
                        lk_plane_row(&plane, i, 0), axes);
         LK_TRY(lk_check_point(context, point, axes, request->speed));
-        squeeze(sources[i].at, request->speed, axes);
+        reorder(sources[i].at, request->speed, axes);
     }
     request->options.axes = axes;
     request->front.sources = sources;
@@ -183,7 +178,7 @@ static lumik_status run(lumik_context *context, const lk_operation *operation,
         LK_TRY(read_points(context, values[POINTS].view, &request));
     const int64_t axes = options->axes ? options->axes : request.speed->rank;
     LK_TRY(read_spacing(context, values + SPACING, axes, &request.front));
-    squeeze(request.front.lengths, request.speed, axes);
+    reorder(request.front.lengths, request.speed, axes);
     request.front.limit =
         lk_value_as(options->limit ? options->limit : INFINITY, (lumik_type)request.out->type);
     request.front.has_only_points = !options->mask && !options->start;
@@ -200,7 +195,6 @@ static lumik_status run(lumik_context *context, const lk_operation *operation,
         .output_count = 2,
         .axes = options->axes,
         .cost = NANOSECONDS_PER_PIXEL,
-        .squeezes = true,
         .plan = &request,
         .solve = lk_solve_eikonal,
     };

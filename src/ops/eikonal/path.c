@@ -184,7 +184,8 @@ static lumik_status run(lumik_context *context, const lk_operation *operation,
     (void)operation;
     LK_TRY(check_call(context, values));
     const lumik_view *times = values[TIMES].view;
-    const lk_problem problem = {.context = context, .image = times, .axes = (int)times->rank};
+    const lk_problem problem = {
+        .context = context, .image = times, .axes = (int)times->rank, .order = LK_OWN_ORDER};
     tracer job = {.path = values[PATH].view, .result.size = sizeof(job.result)};
     double *point = job.here.at + LK_AXES - times->rank;
     LK_TRY(lk_read_numbers(context, "point", values[POINT].view, point));

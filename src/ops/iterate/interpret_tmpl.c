@@ -115,7 +115,7 @@ static lk_changed_lines run(const void *shared, const lk_step_tile *tile) {
     const lk_program *program = shared;
     char *const bases[LK_BASES] = {
         [LK_IN_STATE] = (char *)tile->state,
-        [LK_IN_FIELDS] = (char *)program->fields + tile->offset,
+        [LK_IN_FIELDS] = (char *)tile->fields,
         [LK_IN_MEMORY] = tile->memory,
         [LK_IN_NUMBERS] = program->numbers,
     };

@@ -20,7 +20,7 @@ enum { IMAGE, RULE, OUT, CONVERGENCE, FIELDS, CONSTANTS, BORDER, CONSTANT, TOLER
 typedef struct request {
     const lk_value *values;
     const lk_argument *inputs; /* the image, then the fields */
-    lumik_type real;
+    lumik_type stored;
     lumik_border border;
     lk_iteration plan;
 } request;
@@ -41,12 +41,30 @@ static lumik_status load_volumes(const lk_problem *problem, const request *call,
     return LUMIK_OK;
 }
 
+/* With its offsets in the problem's order of axes. */
+static lumik_status reorder(const lk_problem *problem, const lumik_rule **rule) {
+    const lumik_rule *given = *rule;
+    const size_t size = sizeof(*given) + (size_t)given->node_count * sizeof(lk_node);
+    char *room;
+    LK_SCRATCH(problem->context, room, (int64_t)size);
+    lumik_rule *own = memcpy(room, given, size);
+    for (int axis = 0; axis < LK_AXES; axis++) {
+        const int from = problem->order.from[axis];
+        own->reach[axis] = given->reach[from];
+        for (int i = 0; i < given->node_count; i++)
+            own->nodes[i].offset[axis] = given->nodes[i].offset[from];
+    }
+    *rule = own;
+    return LUMIK_OK;
+}
+
 static lumik_status solve(const lk_problem *problem, const void *shared, lk_outcome *outcome) {
     const request *call = shared;
     const lk_value *values = call->values;
     lk_iteration plan = call->plan;
     lk_volumes volumes;
-    LK_TRY(lk_make_volumes(problem, call->real, plan.rule->reach, plan.rule->field_count + 2,
+    LK_TRY(reorder(problem, &plan.rule));
+    LK_TRY(lk_make_volumes(problem, call->stored, plan.rule->reach, plan.rule->field_count + 2,
                            &volumes));
     LK_TRY(load_volumes(problem, call, &volumes));
     const int64_t cap = values[CAP].integer ? values[CAP].integer
@@ -96,14 +114,28 @@ static lumik_status check_callback(lumik_context *context, const lk_argument *ar
     return LUMIK_OK;
 }
 
+static bool holds_all(const request *call, int argument_count, lumik_type type) {
+    bool holds = call->border != LUMIK_BORDER_CONSTANT ||
+                 lk_value_as(call->values[CONSTANT].real, type) == call->values[CONSTANT].real;
+    for (int i = 0; i < argument_count; i++) {
+        const lumik_type own = (lumik_type)call->inputs[i].view->type;
+        holds &= lk_value_as(-INFINITY, type) <= lk_value_as(-INFINITY, own) &&
+                 lk_value_as(INFINITY, type) >= lk_value_as(INFINITY, own);
+    }
+    return holds;
+}
+
+/* Integers are kept as such between steps, in the narrowest type that has the same arithmetic. */
 static void choose_types(request *call, int argument_count) {
-    call->real = LUMIK_F32;
+    lumik_type real = LUMIK_F32;
     for (int i = 0; i < argument_count; i++)
-        call->real = lk_real_type(call->real, (lumik_type)call->inputs[i].view->type);
+        real = lk_real_type(real, (lumik_type)call->inputs[i].view->type);
+    call->stored = real;
+    for (lumik_type type = LUMIK_I32; type >= LUMIK_U8; type--)
+        if (lk_real_type(type, type) == real && holds_all(call, argument_count, type))
+            call->stored = type;
     const lumik_type out = (lumik_type)call->values[OUT].view->type;
-    call->plan.rounding = out == call->real  ? LK_AS_IT_IS
-                          : out == LUMIK_F32 ? LK_TO_F32
-                                             : LK_TO_INTEGER;
+    call->plan.rounding = out == real ? LK_AS_IT_IS : out == LUMIK_F32 ? LK_TO_F32 : LK_TO_INTEGER;
     call->plan.lowest = lk_value_as(-INFINITY, out);
     call->plan.highest = lk_value_as(INFINITY, out);
 }
@@ -126,10 +158,10 @@ static lumik_status run(lumik_context *context, const lk_operation *operation,
         LK_TRY(check_callback(context, arguments, count));
 
     request call = {values, arguments, .plan.rule = rule};
-    choose_types(&call, count);
     LK_TRY(read_constants(context, values[CONSTANTS].view, &call.plan));
     const lumik_border border = (lumik_border)values[BORDER].integer;
     call.border = border ? border : LUMIK_BORDER_NEAREST;
+    choose_types(&call, count);
     const double steps = values[CAP].integer ? fmin((double)values[CAP].integer, 100) : 100;
     const lk_solver solver = {
         .arguments = arguments,
@@ -138,6 +170,7 @@ static lumik_status run(lumik_context *context, const lk_operation *operation,
         .axes = rule->axes ? rule->axes : lk_min(image->rank, 2),
         .cost = steps * 0.02 * (10 + rule->node_count),
         .cpu_only = rule->callback,
+        .keeps_order = rule->callback,
         .plan = &call,
         .solve = solve,
     };

@@ -46,13 +46,13 @@ static lk_tile_place place_of_leaf(assembler *job, const lk_node *leaf) {
     if (leaf->op != LK_PIXEL)
         return add_number(job,
                           leaf->op == LK_NUMBER ? leaf->number : plan->constants[leaf->source]);
-    const lk_stack *layout = &plan->stepping.even;
-    lk_tile_place place = {LK_IN_STATE, 0, layout->row_stride};
+    const lk_tile_strides strides = lk_strides_in_tiles(&plan->stepping);
+    lk_tile_place place = {LK_IN_STATE, 0, strides.along[LK_Y]};
     if (leaf->source != LK_STATE)
-        place = (lk_tile_place){LK_IN_FIELDS, leaf->source * plan->stepping.field_spacing,
-                                layout->row_stride};
+        place =
+            (lk_tile_place){LK_IN_FIELDS, leaf->source * strides.to_next_field, place.row_stride};
     for (int axis = 0; axis < LK_AXES; axis++)
-        place.offset += leaf->offset[axis] * lk_stride(layout, axis);
+        place.offset += leaf->offset[axis] * strides.along[axis];
     return place;
 }
 
@@ -165,23 +165,22 @@ typedef struct callback_plan {
 static lk_changed_lines call_on_rows(const void *shared, const lk_step_tile *tile) {
     const callback_plan *job = shared;
     const lk_iteration *plan = job->plan;
-    const lk_stack *layout = &plan->stepping.even;
-    const int64_t size = layout->pixel_stride;
+    const lk_tile_strides strides = lk_strides_in_tiles(&plan->stepping);
+    const int64_t size = strides.along[LK_X];
     const void *fields[LUMIK_MAX_RULE_FIELDS];
     lumik_rule_row row = {
         .size = sizeof(row),
-        .type = layout->type,
+        .type = lk_real_of(&plan->stepping),
         .z = tile->corner[LK_Z],
         .x = tile->corner[LK_X],
         .count = tile->columns,
-        .plane_stride = layout->plane_stride / size,
-        .row_stride = layout->row_stride / size,
+        .plane_stride = strides.along[LK_Z] / size,
+        .row_stride = strides.along[LK_Y] / size,
         .fields = fields,
     };
     for (int y = 0; y < tile->rows; y++) {
         for (int i = 0; i < plan->rule->field_count; i++)
-            fields[i] = plan->stepping.fields +
-                        (i * plan->stepping.field_spacing + tile->offset + y * tile->row_stride);
+            fields[i] = tile->fields + (i * strides.to_next_field + y * tile->row_stride);
         row.y = tile->corner[LK_Y] + y;
         row.image = tile->state + y * tile->row_stride;
         row.next = tile->memory + y * size * LK_STEP_COLUMNS;
@@ -193,12 +192,11 @@ static lk_changed_lines call_on_rows(const void *shared, const lk_step_tile *til
 lumik_status lk_iterate_on_cpu(const lk_problem *problem, const lk_iteration *plan,
                                lk_outcome *outcome) {
     lumik_context *context = problem->context;
-    const lumik_type type = plan->stepping.even.type;
+    const lumik_type type = lk_real_of(&plan->stepping);
     assembler job = {
         .plan = plan,
         .type = type,
         .row_bytes = LK_STEP_COLUMNS * lk_size_of(type),
-        .program.fields = plan->stepping.fields,
         .slot_count = FIRST_FREE_SLOT,
         .held = NO_NODE,
     };

@@ -16,7 +16,7 @@ extern const unsigned char lk_rule_skeleton_32[], lk_rule_skeleton_64[];
 
 typedef struct writer {
     char *end;
-    lumik_type real;
+    lumik_type real, stored;
 } writer;
 
 /* In the text, T stands for the type, D for the node's register, and A, B and C for its operands'.
@@ -74,19 +74,31 @@ static const char *const patterns[LK_OPERATOR_END] = {
     [LK_CHOOSE] = "setp.neu.T p, C, 0.0; selp.T D, B, A, p;",
 };
 
+static void put_pixel(writer *to, int index, const lk_node *node) {
+    const bool is_field = node->source != LK_STATE;
+    const int size = (int)lk_size_of(to->stored), x = node->offset[LK_X] * size;
+    const char *space = is_field ? "global.nc" : "global";
+    const char sign = lk_is_unsigned(to->stored) ? 'u' : 's';
+    put(to, index,
+        "mad.lo.s64 at, spacing, %d, %s; mad.lo.s64 at, plane, %d, at; "
+        "add.s64 down, below, %d; mad.lo.s64 at, row, down, at;",
+        is_field ? node->source : 0, is_field ? "fields" : "state", node->offset[LK_Z],
+        node->offset[LK_Y]);
+    if (to->stored == to->real)
+        put(to, index, "ld.%s.T D, [at+%d];", space, x);
+    else
+        put(to, index, "ld.%s.%c%d whole, [at+%d]; cvt.rn.T.%c32 D, whole;", space, sign, 8 * size,
+            x, sign);
+}
+
 static void put_node(writer *to, int index, const lk_node *node) {
     const int size = (int)lk_size_of(to->real);
-    const bool is_field = node->source != LK_STATE;
     if (node->op == LK_NUMBER)
         put_number(to, index, node->number);
     else if (node->op == LK_CONSTANT)
         put(to, index, "ld.global.nc.T D, [constants+%d];", node->source * size);
     else if (node->op == LK_PIXEL)
-        put(to, index,
-            "mad.lo.s64 at, spacing, %d, %s; mad.lo.s64 at, plane, %d, at; "
-            "add.s64 down, below, %d; mad.lo.s64 at, row, down, at; ld.global%s.T D, [at+%d];",
-            is_field ? node->source : 0, is_field ? "fields" : "state", node->offset[LK_Z],
-            node->offset[LK_Y], is_field ? ".nc" : "", node->offset[LK_X] * size);
+        put_pixel(to, index, node);
     else
         put_pattern(to, patterns[node->op], index, node->operands);
 }
@@ -94,7 +106,9 @@ static void put_node(writer *to, int index, const lk_node *node) {
 /* The two registers after the nodes' hold the limits of an integer type. */
 static void put_rule(writer *to, const lk_iteration *plan) {
     const int count = plan->rule->node_count;
-    put(to, 0, ".reg .T v<%d>; .reg .pred p; .reg .b64 at, down; .reg .f32 narrow;", count + 3);
+    put(to, 0,
+        ".reg .T v<%d>; .reg .pred p; .reg .b64 at, down; .reg .f32 narrow; .reg .b32 whole;",
+        count + 3);
     for (int i = 0; i < count; i++)
         if (plan->rule->nodes[i].uses)
             put_node(to, i, &plan->rule->nodes[i]);
@@ -113,7 +127,7 @@ static void put_rule(writer *to, const lk_iteration *plan) {
 }
 
 static lumik_status write_kernel(lumik_context *context, const lk_iteration *plan, char **text) {
-    writer to = {.real = plan->stepping.even.type};
+    writer to = {.real = lk_real_of(&plan->stepping), .stored = plan->stepping.even.type};
     const char *skeleton =
         (const char *)(to.real == LUMIK_F32 ? lk_rule_skeleton_32 : lk_rule_skeleton_64);
     int64_t size = (int64_t)strlen(skeleton) + 1;
@@ -127,13 +141,13 @@ static lumik_status write_kernel(lumik_context *context, const lk_iteration *pla
         skeleton = mark + strlen(LK_RULE_MARK);
     }
     sprintf(to.end, "%s", skeleton);
+    *strstr(*text, LK_TYPE_MARK) = (char)('0' + to.stored);
     return LUMIK_OK;
 }
 
 lumik_status lk_iterate_on_cuda(const lk_problem *problem, const lk_iteration *plan,
                                 lk_outcome *outcome) {
     lumik_context *context = problem->context;
-    const lk_stack *layout = &plan->stepping.even;
     char *text;
     const void *function;
     LK_TRY(write_kernel(context, plan, &text));
@@ -141,7 +155,8 @@ lumik_status lk_iterate_on_cuda(const lk_problem *problem, const lk_iteration *p
 
     lk_rule_plan own = {.stepping = plan->stepping};
     double constants[LUMIK_MAX_RULE_CONSTANTS];
-    lk_converters_baseline.from_f64[layout->type](constants, plan->constants, LK_COUNT(constants));
+    lk_converters_baseline.from_f64[lk_real_of(&plan->stepping)](constants, plan->constants,
+                                                                 LK_COUNT(constants));
     if (plan->rule->constant_count)
         LK_TRY(lk_cuda_upload(context, constants, sizeof(constants), (void **)&own.constants));
     return lk_run_rounds(problem, lk_step_kernel(function), &own, LK_STEP_ALL, plan->stepping.stop,

@@ -43,7 +43,6 @@ typedef struct lk_instruction {
 typedef struct lk_program {
     lk_instruction *instructions;
     int length;
-    const char *fields;
     char *numbers;
 } lk_program;
 

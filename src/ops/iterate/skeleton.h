@@ -13,9 +13,12 @@
  * `spacing` are strides. The value goes to `result`. */
 #define LK_RULE_MARK "// the rule"
 
+/* Stands for the digit of the volumes' type. */
+#define LK_TYPE_MARK "?"
+
 typedef struct lk_rule_plan {
     lk_stepping stepping;
-    const void *constants; /* of the state's type */
+    const void *constants; /* of the arithmetic's type */
 } lk_rule_plan;
 
 #endif

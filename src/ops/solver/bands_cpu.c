@@ -45,8 +45,9 @@ static void find_nan(const lk_step *job, const lk_step_tile *tile) {
     const int64_t *at = tile->corner;
     for (int64_t y = at[LK_Y]; y < at[LK_Y] + tile->rows; y++) {
         for (int64_t x = at[LK_X]; x < at[LK_X] + tile->columns; x++) {
-            const char *pixel = lk_stack_pixel(volume, at[LK_Z], y, x);
-            if (isnan(volume->type == LUMIK_F32 ? *(const float *)pixel : *(const double *)pixel))
+            const char *row = tile->to + (y - at[LK_Y]) * tile->row_stride;
+            if (isnan(lk_real_of(job->stepping) == LUMIK_F32 ? ((const float *)row)[x - at[LK_X]]
+                                                             : ((const double *)row)[x - at[LK_X]]))
                 lk_keep_least(job->first_nan,
                               (uint64_t)((at[LK_Z] * volume->height + y) * volume->width + x));
         }
@@ -96,10 +97,18 @@ static void step_tile(const waiting *next, int thread) {
         .offset = next->offset,
         .state = job->from->data + next->offset,
         .to = job->to->data + next->offset,
+        .fields = job->stepping->fields + next->offset,
         .row_stride = job->from->row_stride,
         .memory = own->memory,
     };
-    const lk_changed_lines changed = job->stepper->step(job->stepper->plan, &tile);
+    const bool widens = !lk_is_float(job->from->type);
+    lk_step_tile wide;
+    if (widens)
+        wide = job->kernels->widen(job->stepping, &tile, own->widened);
+    const lk_step_tile *reals = widens ? &wide : &tile;
+    const lk_changed_lines changed = job->stepper->step(job->stepper->plan, reals);
+    if (widens && !(changed >> LK_CHANGED_NAN_SHIFT))
+        job->kernels->narrow(job->stepping, &wide, &tile);
     if (next->band_may_echo || lk_may_echo(job->stepping, LK_X, x, tile.columns))
         lk_write_echoes(job->stepping, job->to, &tile);
     if (!changed)
@@ -108,9 +117,9 @@ static void step_tile(const waiting *next, int thread) {
     if (!job->wakes_nothing)
         wake_readers(job, &tile, changed, own);
     if (job->measures)
-        job->kernels->measure(&tile, next->change);
+        job->kernels->measure(reals, next->change);
     if (changed >> LK_CHANGED_NAN_SHIFT)
-        find_nan(job, &tile);
+        find_nan(job, reals);
 }
 
 static void queue_band(queue *line, const lk_step *job, int64_t listed) {

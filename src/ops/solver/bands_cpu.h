@@ -15,7 +15,7 @@ typedef struct lk_desk {
     _Alignas(LK_LINE) int64_t stepped;
     int64_t changed;      /* tiles */
     uint8_t *woken_bands; /* a flag for each */
-    char *memory;
+    char *memory, *widened;
 } lk_desk;
 
 typedef struct lk_step {

@@ -8,6 +8,8 @@
 /* So large that the pixels which copies count are lost in it. */
 #define WHOLE_WORK ((int64_t)1 << 62)
 
+#define SHORTEST_ROW 64
+
 const char *const lk_norm_names[] = {"max", "rms", NULL};
 
 static lumik_status choose_axes(lumik_context *context, const lk_solver *solver, int *axes) {
@@ -57,15 +59,26 @@ static lumik_status check_arguments(const lk_problem *problem, const lk_solver *
     return LUMIK_OK;
 }
 
-static void squeeze(lumik_view *view) {
-    for (int64_t from = view->rank - 1, to = from; from >= 0; from--) {
-        const int64_t length = view->shape[from];
-        view->shape[from] = 1;
-        if (length != 1) {
-            view->shape[to] = length;
-            view->strides[to--] = view->strides[from];
-        }
+static void swap_axes(lk_axis_order *order, int a, int b) {
+    const int first = order->from[a];
+    order->from[a] = order->from[b];
+    order->from[b] = first;
+}
+
+lk_axis_order lk_order_for(const lumik_view *image, int64_t axes) {
+    int64_t sides[LK_AXES] = {1, 1, 1};
+    for (int back = 1; back <= lk_min(axes, lk_min(image->rank, LK_AXES)); back++)
+        sides[LK_AXES - back] = image->shape[image->rank - back];
+    lk_axis_order order = LK_OWN_ORDER;
+    for (int axis = LK_X, to = LK_X; axis >= 0; axis--)
+        if (sides[axis] != 1)
+            swap_axes(&order, axis, to--);
+    for (int axis = LK_Y; axis >= 0; axis--) {
+        const int64_t width = sides[order.from[LK_X]];
+        if (width < SHORTEST_ROW && sides[order.from[axis]] > 2 * width)
+            swap_axes(&order, axis, LK_X);
     }
+    return order;
 }
 
 lk_stack lk_problem_part(const lk_problem *problem, const lumik_view *view) {
@@ -76,16 +89,25 @@ lk_stack lk_problem_part(const lk_problem *problem, const lumik_view *view) {
         part.data = (char *)part.data + index % view->shape[axis] * view->strides[axis];
     for (int64_t axis = 0; axis < first_axis; axis++)
         part.shape[axis] = 1;
-    if (problem->squeezes)
-        squeeze(&part);
-    return lk_last_volume(&part);
+    const lk_stack own = lk_last_volume(&part);
+    const int z = problem->order.from[LK_Z], y = problem->order.from[LK_Y],
+              x = problem->order.from[LK_X];
+    return (lk_stack){own.data,           own.type,           own.memory,
+                      lk_side(&own, z),   lk_side(&own, y),   lk_side(&own, x),
+                      lk_stride(&own, z), lk_stride(&own, y), lk_stride(&own, x)};
 }
 
 lk_shape_text lk_format_place(const lk_problem *problem, uint64_t pixel) {
     const lumik_view *image = problem->image;
     lumik_view place = {.rank = image->rank};
-    int64_t index = problem->index * lk_stack_pixels(&problem->shape) + (int64_t)pixel;
-    for (int64_t axis = image->rank - 1; axis >= 0; index /= image->shape[axis--])
+    int64_t index = (int64_t)pixel;
+    for (int axis = LK_X; axis >= LK_AXES - problem->axes; axis--) {
+        const int64_t side = lk_side(&problem->shape, axis);
+        place.shape[image->rank - LK_AXES + problem->order.from[axis]] = index % side;
+        index /= side;
+    }
+    index = problem->index;
+    for (int64_t axis = image->rank - problem->axes - 1; axis >= 0; index /= image->shape[axis--])
         place.shape[axis] = index % image->shape[axis];
     return lk_format_shape(&place);
 }
@@ -126,8 +148,9 @@ static lumik_status solve_batch(lk_problem *problem, const lk_solver *solver,
 }
 
 lumik_status lk_solve_all(lumik_context *context, const lk_solver *solver, void *convergence) {
-    lk_problem problem = {context, .image = solver->arguments->view, .squeezes = solver->squeezes};
+    lk_problem problem = {context, .image = solver->arguments->view};
     LK_TRY(choose_axes(context, solver, &problem.axes));
+    problem.order = solver->keeps_order ? LK_OWN_ORDER : lk_order_for(problem.image, problem.axes);
     const int64_t pixels = lk_pixel_count(problem.image);
     problem.count = pixels > 0;
     for (int axis = 0; axis < problem.image->rank - problem.axes; axis++)

@@ -19,12 +19,23 @@
 
 extern const char *const lk_norm_names[];
 
+/* For each axis of a problem's stacks, the one of the caller's that it is. */
+typedef struct lk_axis_order {
+    int from[LK_AXES];
+} lk_axis_order;
+
+#define LK_OWN_ORDER ((lk_axis_order){{LK_Z, LK_Y, LK_X}})
+
+/* Tiles and padding need long rows. So axes of length 1 come first, and a narrow problem lies on
+ * its side. Only its own `axes`, the last ones, move. */
+lk_axis_order lk_order_for(const lumik_view *image, int64_t axes);
+
 typedef struct lk_problem {
     lumik_context *context;
     bool on_cuda;
     const lumik_view *image;
     int axes;
-    bool squeezes;
+    lk_axis_order order;
     int64_t index, count; /* within the batch */
     lk_stack shape;
 } lk_problem;
@@ -36,7 +47,7 @@ typedef struct lk_solver {
     int64_t axes; /* 0 for all */
     double cost;  /* rough nanoseconds a pixel on one core */
     bool cpu_only;
-    bool squeezes; /* axes of length 1 come first in its stacks, so that a column becomes a row */
+    bool keeps_order; /* of the axes */
     const void *plan;
     lumik_status (*solve)(const lk_problem *problem, const void *plan, lk_outcome *outcome);
 } lk_solver;

@@ -116,6 +116,11 @@ typedef struct lk_stepping {
     lk_stop stop;
 } lk_stepping;
 
+/* Of the arithmetic. The volumes may hold integers. */
+LK_INLINE lumik_type lk_real_of(const lk_stepping *stepping) {
+    return lk_real_type(stepping->even.type, stepping->even.type);
+}
+
 /* Bit 0 stands for a pixel's own place. */
 LK_INLINE int64_t lk_place_of_echo(const lk_stepping *stepping, int axis, int bit) {
     const int64_t reach = stepping->reach[axis];

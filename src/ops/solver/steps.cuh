@@ -34,6 +34,26 @@ __device__ __forceinline__ Stepped describe(const lk_stepping &plan, Place tile)
             0};
 }
 
+/* A volume holds a Real, or an integer. The type is known when the kernel is compiled. */
+template <class Real>
+__device__ __forceinline__ Real load_as(const char *from, lumik_type type) {
+#define LK_LOAD(name, Integer, lowest, highest)                                                    \
+    type == LUMIK_##name ? Real(*reinterpret_cast<const Integer *>(from)):
+    return LK_FOR_INTEGER_TYPES(LK_LOAD) * reinterpret_cast<const Real *>(from);
+}
+
+template <class Real>
+__device__ __forceinline__ void store_as(char *to, lumik_type type, Real value) {
+    if (lk_is_float(type))
+        *reinterpret_cast<Real *>(to) = value;
+    else if (lk_size_of(type) == 4)
+        *reinterpret_cast<uint32_t *>(to) = int64_t(value);
+    else if (lk_size_of(type) == 2)
+        *reinterpret_cast<uint16_t *>(to) = int(value);
+    else
+        *reinterpret_cast<uint8_t *>(to) = int(value);
+}
+
 /* Of a strip's first `count` pixels. It is seldom called, so it stays out of the way. */
 template <class Real>
 __device__ __noinline__ void write_echoes(const lk_stepping &plan, char *to, Place first, int count,
@@ -51,7 +71,7 @@ __device__ __noinline__ void write_echoes(const lk_stepping &plan, char *to, Pla
                 for (unsigned x = columns & ~(z & y & 1); x; x &= x - 1) {
                     const Place echo = {first_of(LK_Z, first.z, z), first_of(LK_Y, first.y + i, y),
                                         first_of(LK_X, first.x, x)};
-                    *reinterpret_cast<Real *>(to + offset_of(plan.even, echo)) = values.at[i];
+                    store_as(to + offset_of(plan.even, echo), plan.even.type, values.at[i]);
                 }
             }
         }
@@ -61,8 +81,9 @@ __device__ __noinline__ void write_echoes(const lk_stepping &plan, char *to, Pla
 /* `rule(state, offset, first, i)` gives the next value of the ith pixel of a strip, whose first is
  * at that place, `offset` bytes into the state. Strips may reach into the padding. */
 template <class Real, class Rule>
-__device__ __forceinline__ void step_tile(const Round &round, const lk_stepping &plan, Rule rule,
-                                          Stepped &tile, bool measures, lk_change &change) {
+__device__ __forceinline__ void step_tile(const Round &round, const lk_stepping &plan,
+                                          lumik_type type, Rule rule, Stepped &tile, bool measures,
+                                          lk_change &change) {
     const Place own = {0, int(threadIdx.x / WARP * STEP_PIXELS), int(threadIdx.x % WARP)};
     if (own.y >= tile.rows)
         return;
@@ -71,13 +92,13 @@ __device__ __forceinline__ void step_tile(const Round &round, const lk_stepping 
     const Place first = tile.corner + own;
     const int count = own.x < tile.columns ? tile.rows - own.y : 0;
     const int64_t stride = plan.even.row_stride,
-                  offset = tile.offset + own.y * stride + own.x * int(sizeof(Real));
+                  offset = tile.offset + own.y * stride + own.x * int(lk_size_of(type));
 
     /* With no branch between them, all the loads are on their way at once. */
     Pack<Real, STEP_PIXELS> before, after;
 #pragma unroll
     for (int i = 0; i < STEP_PIXELS; i++) {
-        before.at[i] = *reinterpret_cast<const Real *>(from + offset + i * stride);
+        before.at[i] = load_as<Real>(from + offset + i * stride, type);
         after.at[i] = rule(from, offset, first, i);
     }
 
@@ -88,7 +109,7 @@ __device__ __forceinline__ void step_tile(const Round &round, const lk_stepping 
         const bool differs = i < count && after.at[i] != before.at[i];
         after.at[i] = differs ? after.at[i] : before.at[i];
         if (i < count)
-            *reinterpret_cast<Real *>(to + offset + i * stride) = after.at[i];
+            store_as(to + offset + i * stride, type, after.at[i]);
         const unsigned lanes = __ballot_sync(ALL_LANES, differs);
         columns |= lanes;
         rows |= unsigned(lanes != 0) << i;
@@ -169,7 +190,7 @@ __device__ __forceinline__ void add_to_tally(lk_tally *tally, lk_change change) 
  */
 template <class Real, class Rule>
 __device__ __forceinline__ void step_in_rounds(const lk_rounds &rounds, const lk_stepping &plan,
-                                               Rule rule) {
+                                               lumik_type type, Rule rule) {
     constexpr int BATCH = 64;
     __shared__ Stepped tiles[BATCH];
     run_rounds<true>(rounds, [&](const Round &round) {
@@ -196,7 +217,7 @@ __device__ __forceinline__ void step_in_rounds(const lk_rounds &rounds, const lk
             for (int i = 0; i < count; i++) {
                 if (i + 1 < count)
                     prefetch(round, plan, tiles[i + 1]);
-                step_tile<Real>(round, plan, rule, tiles[i], measures, change);
+                step_tile<Real>(round, plan, type, rule, tiles[i], measures, change);
             }
             __syncthreads();
             if (!lists && fetches && tiles[threadIdx.x].changed_rows)

@@ -31,14 +31,19 @@ typedef struct run {
 
 static lumik_status prepare(run *job, lumik_context *context) {
     lk_step *usual = &job->usual;
-    const lk_stack *volume = &usual->stepping->even;
-    usual->kernels = volume->type == LUMIK_F32 ? LK_PICK_TABLE(lk_step_kernels_32, context->isa)
-                                               : LK_PICK_TABLE(lk_step_kernels_64, context->isa);
+    const lk_stepping *plan = usual->stepping;
+    const lumik_type real = lk_real_of(plan);
+    usual->kernels = real == LUMIK_F32 ? LK_PICK_TABLE(lk_step_kernels_32, context->isa)
+                                       : LK_PICK_TABLE(lk_step_kernels_64, context->isa);
     usual->flags_per_band = lk_round_up(usual->tiles[LK_X], 8);
     const int64_t bands = usual->tiles[LK_Z] * usual->tiles[LK_Y];
     const int64_t flags = lk_round_up(bands * usual->flags_per_band, LK_LINE);
-    const int64_t slots = usual->stepper->tiles_of_memory * LK_STEP_PIXELS * volume->pixel_stride;
-    const int64_t each = slots + lk_round_up(bands, LK_LINE), size = 2 * flags + job->team * each;
+    const int64_t slots = usual->stepper->tiles_of_memory * LK_STEP_PIXELS * lk_size_of(real);
+    const int64_t widened = lk_is_float(plan->even.type)
+                                ? 0
+                                : (plan->field_count + 2) * lk_strides_in_tiles(plan).to_next_field;
+    const int64_t each = slots + widened + lk_round_up(bands, LK_LINE),
+                  size = 2 * flags + job->team * each;
     char *memory;
     LK_SCRATCH(context, memory, size);
     LK_SCRATCH(context, job->bands, bands);
@@ -50,7 +55,9 @@ static lumik_status prepare(run *job, lumik_context *context) {
         job->first_nan[i] = LK_NONE;
         for (int thread = 0; thread < job->team; thread++) {
             char *own = memory + 2 * flags + thread * each;
-            job->desks[i][thread] = (lk_desk){.memory = own, .woken_bands = (uint8_t *)own + slots};
+            job->desks[i][thread] = (lk_desk){.memory = own,
+                                              .widened = own + slots,
+                                              .woken_bands = (uint8_t *)own + slots + widened};
         }
     }
     return LUMIK_OK;

@@ -14,13 +14,33 @@
 
 typedef struct lk_step_tile {
     int64_t corner[LK_AXES];
-    int rows, columns; /* that lie within the image */
-    int64_t offset;    /* of the corner from the first pixel, in bytes */
-    const char *state; /* the corner, before the step */
-    char *to;          /* and after it */
+    int rows, columns;  /* that lie within the image */
+    int64_t offset;     /* of the corner from the first pixel, in bytes */
+    const char *state;  /* the corner, before the step */
+    char *to;           /* and after it */
+    const char *fields; /* the corner in the first of them */
     int64_t row_stride;
     char *memory; /* the thread's own */
 } lk_step_tile;
+
+/* A stepper sees floats. Where the volumes hold integers, it gets copies of the pixels in reach of
+ * a tile, in rows of this length that have the tile in their middle. */
+#define LK_WIDENED_COLUMNS (2 * LK_STEP_COLUMNS)
+
+/* In bytes, as a stepper sees them. */
+typedef struct lk_tile_strides {
+    int64_t along[LK_AXES], to_next_field;
+} lk_tile_strides;
+
+static inline lk_tile_strides lk_strides_in_tiles(const lk_stepping *plan) {
+    const lk_stack *volume = &plan->even;
+    if (lk_is_float(volume->type))
+        return (lk_tile_strides){{volume->plane_stride, volume->row_stride, volume->pixel_stride},
+                                 plan->field_spacing};
+    const int64_t size = lk_size_of(lk_real_of(plan)), row = LK_WIDENED_COLUMNS * size;
+    const int64_t plane = (LK_STEP_ROWS + 2 * plan->reach[LK_Y]) * row;
+    return (lk_tile_strides){{plane, row, size}, (1 + 2 * plan->reach[LK_Z]) * plane};
+}
 
 /* Bits for the columns and the rows of a tile in which a pixel changed, and one for a NaN. They are
  * one word, as a struct would be put together on the stack, which stalls the load. */
@@ -44,6 +64,9 @@ void lk_write_echoes(const lk_stepping *plan, const lk_stack *to, const lk_step_
 
 typedef struct lk_step_kernels {
     void (*measure)(const lk_step_tile *tile, lk_change *change);
+    /* For integers. `room` takes field_count + 2 times the stride between fields. */
+    lk_step_tile (*widen)(const lk_stepping *plan, const lk_step_tile *tile, char *room);
+    void (*narrow)(const lk_stepping *plan, const lk_step_tile *wide, const lk_step_tile *tile);
 } lk_step_kernels;
 
 LK_DECLARE_TABLES(lk_step_kernels, lk_step_kernels_32);
