@@ -12,7 +12,8 @@ import on_cuda
 from run import median_seconds
 
 GOAL = 1.25
-SECONDS_A_TURN = 0.01
+# Many threads are quick or slow for a while, so the contenders take many turns.
+SECONDS_A_TURN, ROUNDS = 0.025, 12
 SHAPES = (256, 256), (1024, 1024), (4096, 4096), (32, 1024, 1024)
 WORK: list[tuple[str, str, Any, str]] = [
     ("dilate", "3x3", inputs.box(3), "uint8"),
@@ -44,8 +45,8 @@ def main() -> int:
             }
             for call in calls.values():
                 call()
+            seconds = median_seconds(calls, on_cuda, SECONDS_A_TURN, ROUNDS)
             choice = lumik.last_device()
-            seconds = median_seconds(calls, on_cuda, SECONDS_A_TURN)
             ratio = seconds["auto"] / min(seconds["cpu"], seconds["cuda"])
             worst = max(worst, ratio)
             name = f"{operation}-{label}-{'x'.join(map(str, shape))}"

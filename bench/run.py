@@ -36,11 +36,11 @@ CALLS_A_TURN = 200
 
 
 def median_seconds(
-    calls: Calls, backend: Backend, turn_seconds: float = SECONDS_A_TURN
+    calls: Calls, backend: Backend, turn_seconds: float = SECONDS_A_TURN, rounds: int = ROUNDS
 ) -> dict[str, float]:
     """The contenders take turns, so that a change in the machine's speed reaches them all."""
     samples: dict[str, list[float]] = {name: [] for name in calls}
-    for _ in range(ROUNDS):
+    for _ in range(rounds):
         for name, call in calls.items():
             if samples[name] and samples[name][0] > 4 * SECONDS_A_TURN:
                 continue  # one such call is enough

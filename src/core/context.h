@@ -10,7 +10,7 @@
 #include "core/isa.h"
 #include "core/scratch.h"
 
-/* Why the latest operation ran where it did. The last two come with times. */
+/* Why the latest operation ran where it did. The last four come with times. */
 typedef enum lk_reason {
     LK_NO_WORK_YET,
     LK_DATA_IS_THERE,
@@ -19,13 +19,24 @@ typedef enum lk_reason {
     LK_NO_GPU,
     LK_BY_TIMES,
     LK_NOT_WORTH_STARTING,
+    LK_ON_TRIAL,
+    LK_BY_TRIAL,
 } lk_reason;
+
+/* Of a job whose estimates are too close to trust. Each array has the CPU's, then the GPU's. */
+typedef struct lk_trial {
+    double estimates[2]; /* by which the job is known again */
+    double shortest[2];
+    int64_t calls;
+} lk_trial;
 
 typedef struct lk_choice {
     lk_reason reason;
     double on_cpu, on_gpu; /* the nanoseconds expected */
     double lost;           /* by all calls, as CUDA had not started */
     int64_t calls_to_come; /* like the next one, if a front end knows; else 0 */
+    lk_trial trials[8];    /* the latest first */
+    double started;        /* when this call did, if it is timed for the first of them; else 0 */
     char text[128];
 } lk_choice;
 

@@ -146,9 +146,40 @@ static void the_choice_of_device_has_a_reason(void) {
     lumik_context_destroy(context);
 }
 
+/* Some size has close estimates, on any machine. */
+static void auto_times_both_devices_in_a_close_call(void) {
+    if (harness.backend == BACKEND_CPU)
+        skip();
+    lumik_context *context = harness.context;
+    for (int64_t side = 16; side < 1000; side += side / 4) {
+        const Call call = {MEDIAN, image_filled(LUMIK_U16, side, side, 1),
+                           .kernel = image_filled(LUMIK_U8, 7, 7, 1)};
+        const Image out = image_like(&call.image, LUMIK_U16);
+        int64_t calls[2] = {0};
+        assert_ok(lumik_context_set_device(context, LUMIK_DEVICE_CUDA));
+        assert_ok(invoke(context, &call, &out));
+        assert_ok(lumik_context_set_device(context, LUMIK_DEVICE_AUTO));
+        for (int i = 0; i < 250; i++) {
+            assert_ok(invoke(context, &call, &out));
+            assert_same_pixels(&out, &call.image);
+            if (strstr(lumik_context_device_reason(context), "measured ")) {
+                assert_true(calls[0] >= 3 && calls[0] == calls[1]);
+                return;
+            }
+            calls[lumik_context_last_device(context) == LUMIK_DEVICE_CUDA]++;
+        }
+    }
+    fail();
+}
+
 const Test chain_tests[] = {
-    PROPERTY(chains_equal_their_steps, 240), PROPERTY(the_longest_chain_runs, 4),
-    PROPERTY(chains_over_large_stacks, 3),   PROPERTY(tiles_give_the_same_result, 9 * FILTER_COUNT),
-    TEST(too_little_gpu_memory_is_an_error), TEST(a_bad_step_is_named),
-    TEST(the_choice_of_device_has_a_reason), {0},
+    PROPERTY(chains_equal_their_steps, 240),
+    PROPERTY(the_longest_chain_runs, 4),
+    PROPERTY(chains_over_large_stacks, 3),
+    PROPERTY(tiles_give_the_same_result, 9 * FILTER_COUNT),
+    TEST(too_little_gpu_memory_is_an_error),
+    TEST(a_bad_step_is_named),
+    TEST(the_choice_of_device_has_a_reason),
+    TEST(auto_times_both_devices_in_a_close_call),
+    {0},
 };

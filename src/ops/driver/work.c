@@ -50,6 +50,7 @@ lumik_status lk_start_work(lumik_context *context, const lk_demand *demand) {
         return LK_FAIL(context, LUMIK_ERROR_ARGUMENT, "%s is on the GPU, but device is cpu",
                        on_gpu->name);
     context->choice.reason = on_gpu || !device ? LK_DATA_IS_THERE : LK_ASKED_FOR;
+    context->choice.started = 0;
     const bool on_cuda = on_gpu || device == LUMIK_DEVICE_CUDA ||
                          (device == LUMIK_DEVICE_AUTO && chooses_gpu(context, demand));
     if (on_cuda)
@@ -63,5 +64,9 @@ lumik_status lk_start_work(lumik_context *context, const lk_demand *demand) {
 lumik_status lk_finish_work(lumik_context *context, lumik_status status) {
     if (!status)
         status = lk_check_cancelled(context);
-    return context->last_device == LUMIK_DEVICE_CUDA ? lk_cuda_leave(context, status) : status;
+    if (context->last_device == LUMIK_DEVICE_CUDA)
+        status = lk_cuda_leave(context, status);
+    if (!status)
+        lk_time_trial(context);
+    return status;
 }

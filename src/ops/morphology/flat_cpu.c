@@ -5,7 +5,7 @@
 /* From this height on, van Herk's three maxima a pixel beat one for each row. */
 #define TALL_BOX 10
 
-#define NANOSECONDS_PER_CHORD_BYTE 0.016
+#define NANOSECONDS_PER_CHORD_BYTE 0.018
 
 /* What merging a plane costs. */
 #define SLICE_CHORDS 2
