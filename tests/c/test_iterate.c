@@ -112,15 +112,32 @@ static void skipping_tiles_changes_neither_result_nor_count(void) {
 }
 
 /* Every pixel changes for a while, and then ever fewer do. */
-static void dense_steps_agree_with_the_reference(void) {
-    Stepping stepping = random_stepping();
-    fill(&stepping.image, 0, 100), fill(&stepping.fields[0], 0, 0), fill(&stepping.fields[1], 0, 0);
-    const int64_t axes = stepping.axes, reach = one_in(2) ? LUMIK_MAX_RULE_REACH : 1;
+static void assert_dense_steps(Stepping stepping, int64_t reach) {
+    fill(&stepping.image, 0, 100), fill(&stepping.fields[0], 0, 0), fill(&stepping.fields[1], 0, 1);
+    const int64_t axes = stepping.axes;
     const Term *sum = term("+", random_pixel("u", axes, reach), random_pixel("u", axes, reach));
+    if (one_in(2))
+        sum = term("+", sum, random_pixel("g", axes, reach));
     stepping.rule = term("floor", term("*", sum, term("k", NULL, NULL)), NULL);
     stepping.options.max_iterations = random_int(4, 16);
+    stepping.options.norm = random_int(0, LUMIK_NORM_RMS);
     stepping.options.tolerance = one_in(2) ? random_real(0, 20) : 0;
     assert_text_steps(&stepping, NULL);
+}
+
+static void dense_steps_agree_with_the_reference(void) {
+    assert_dense_steps(random_stepping(), one_in(2) ? LUMIK_MAX_RULE_REACH : 1);
+}
+
+/* A GPU takes two of these steps at once, in tiles that overlap. */
+static void dense_steps_over_a_plane_agree_with_the_reference(void) {
+    Stepping stepping = random_stepping();
+    const int64_t most = harness.backend != BACKEND_CPU && one_in(8) ? 800 : 130;
+    stepping.axes = 2;
+    stepping.image =
+        image_2d(stepping.image.type, random_int(most / 4, most), random_int(most / 4, most));
+    stepping.fields[0] = stepping.fields[1] = image_like(&stepping.image, stepping.image.type);
+    assert_dense_steps(stepping, 2);
 }
 
 static double real_at(const lumik_rule_row *row, const void *pixels, int64_t index) {
@@ -349,6 +366,7 @@ const Test iterate_tests[] = {
     PROPERTY(random_rules_agree_with_the_reference, 80),
     PROPERTY(skipping_tiles_changes_neither_result_nor_count, 50),
     PROPERTY(dense_steps_agree_with_the_reference, 30),
+    PROPERTY(dense_steps_over_a_plane_agree_with_the_reference, 30),
     CPU_PROPERTY(a_callback_steps_like_its_text, 10),
     CPU_TEST(a_callback_knows_its_place),
     TEST(a_rule_follows_a_winding_corridor),

@@ -100,14 +100,16 @@ template <class Real, bool DEEP>
 __global__ void __launch_bounds__(LK_STEP_THREADS)
     step(const __grid_constant__ lk_rounds rounds, const __grid_constant__ lk_front_plan plan) {
     const Arrival<Real, DEEP, false> op(plan.front);
-    step_in_rounds<Real>(
-        rounds, plan.stepping, sizeof(Real) == 4 ? LUMIK_F32 : LUMIK_F64,
-        [&](const char *state, int64_t offset, Place first, int i) {
-            return op.next(op.own(first + Place{0, i, 0}), [&](int z, int y, int x) {
-                return *reinterpret_cast<const Real *>(state + offset +
-                                                       offset_of(plan.front.times, {z, i + y, x}));
-            });
-        });
+    const auto rule = [&](const char *state, int64_t, int64_t, Place first, int i, Real &before) {
+        const auto around = [&](int z, int y, int x) {
+            return *reinterpret_cast<const Real *>(state +
+                                                   offset_of(plan.front.times, {z, i + y, x}));
+        };
+        before = around(0, 0, 0);
+        return op.next(op.own(first + Place{0, i, 0}), around);
+    };
+    step_in_rounds<Real>(rounds, plan.stepping, sizeof(Real) == 4 ? LUMIK_F32 : LUMIK_F64, false,
+                         rule);
 }
 
 template <class Real, bool DEEP>

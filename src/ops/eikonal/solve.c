@@ -49,7 +49,7 @@ static lumik_status step_together(const lk_problem *problem, const lumik_eikonal
         lk_stop_for(problem, options->max_iterations, options->tolerance, options->norm));
     LK_TRY(lk_fill_margins(problem, volumes, NEXT_TIMES, INFINITY));
     LK_TRY(back_end_of(problem)->step(problem, front, &stepping, outcome));
-    front->times = outcome->iterations % 2 ? stepping.odd : stepping.even;
+    front->times = outcome->is_odd ? stepping.odd : stepping.even;
     return LUMIK_OK;
 }
 

@@ -28,7 +28,9 @@ typedef struct request {
 static lumik_status load_volumes(const lk_problem *problem, const request *call,
                                  const lk_volumes *volumes) {
     const int field_count = call->plan.rule->field_count;
-    for (int i = 0; i < volumes->count; i++)
+    /* A GPU computes as quickly with whatever the padding holds. */
+    const bool fills = call->border == LUMIK_BORDER_CONSTANT || !problem->on_cuda;
+    for (int i = 0; fills && i < volumes->count; i++)
         LK_TRY(lk_fill_margins(problem, volumes, i, call->values[CONSTANT].real));
     for (int i = 0; i <= field_count; i++) {
         const int index = i ? i - 1 : field_count;
@@ -80,7 +82,7 @@ static lumik_status solve(const lk_problem *problem, const void *shared, lk_outc
                        "the rule gave NaN at %s in iteration %" PRId64,
                        lk_format_place(problem, outcome->first_nan).text, outcome->iterations);
     return lk_store_part(problem, values[OUT].view,
-                         outcome->iterations % 2 ? &plan.stepping.odd : &plan.stepping.even);
+                         outcome->is_odd ? &plan.stepping.odd : &plan.stepping.even);
 }
 
 static lumik_status check_count(lumik_context *context, const char *name, int64_t count,

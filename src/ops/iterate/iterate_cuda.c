@@ -12,6 +12,9 @@
 /* More than the instructions of a node take, or those before and after the nodes. */
 #define BYTES_PER_NODE 512
 
+/* A longer rule waits for its arithmetic rather than for memory. */
+#define NODES_OF_SHORT_RULE 64
+
 extern const unsigned char lk_rule_skeleton_32[], lk_rule_skeleton_64[];
 
 typedef struct writer {
@@ -77,17 +80,17 @@ static const char *const patterns[LK_OPERATOR_END] = {
 static void put_pixel(writer *to, int index, const lk_node *node) {
     const bool is_field = node->source != LK_STATE;
     const int size = (int)lk_size_of(to->stored), x = node->offset[LK_X] * size;
-    const char *space = is_field ? "global.nc" : "global";
+    const char *space = is_field ? ".global.nc" : "";
     const char sign = lk_is_unsigned(to->stored) ? 'u' : 's';
     put(to, index,
         "mad.lo.s64 at, spacing, %d, %s; mad.lo.s64 at, plane, %d, at; "
-        "add.s64 down, below, %d; mad.lo.s64 at, row, down, at;",
+        "add.s64 down, below, %d; mad.lo.s64 at, %s, down, at;",
         is_field ? node->source : 0, is_field ? "fields" : "state", node->offset[LK_Z],
-        node->offset[LK_Y]);
+        node->offset[LK_Y], is_field ? "row" : "state_row");
     if (to->stored == to->real)
-        put(to, index, "ld.%s.T D, [at+%d];", space, x);
+        put(to, index, "ld%s.T D, [at+%d];", space, x);
     else
-        put(to, index, "ld.%s.%c%d whole, [at+%d]; cvt.rn.T.%c32 D, whole;", space, sign, 8 * size,
+        put(to, index, "ld%s.%c%d whole, [at+%d]; cvt.rn.T.%c32 D, whole;", space, sign, 8 * size,
             x, sign);
 }
 
@@ -112,7 +115,8 @@ static void put_rule(writer *to, const lk_iteration *plan) {
     for (int i = 0; i < count; i++)
         if (plan->rule->nodes[i].uses)
             put_node(to, i, &plan->rule->nodes[i]);
-    put(to, count, "mov.T result, A;");
+    put_pixel(to, count, &(lk_node){.source = LK_STATE});
+    put(to, count, "mov.T result, A; mov.T before, D;");
     if (plan->rounding == LK_TO_F32)
         put(to, count, "cvt.rn.f32.f64 narrow, result; cvt.f64.f32 result, narrow;");
     if (plan->rounding != LK_TO_INTEGER)
@@ -126,13 +130,18 @@ static void put_rule(writer *to, const lk_iteration *plan) {
         "setp.ge.T p, result, 0.5; selp.T result, 1.0, 0.0, p; add.rn.T result, result, D;");
 }
 
+static void put_digit(char *text, const char *mark, int digit) {
+    char *place = memset(strstr(text, mark), ' ', strlen(mark));
+    *place = (char)('0' + digit);
+}
+
 static lumik_status write_kernel(lumik_context *context, const lk_iteration *plan, char **text) {
     writer to = {.real = lk_real_of(&plan->stepping), .stored = plan->stepping.even.type};
     const char *skeleton =
         (const char *)(to.real == LUMIK_F32 ? lk_rule_skeleton_32 : lk_rule_skeleton_64);
     int64_t size = (int64_t)strlen(skeleton) + 1;
     for (const char *mark = skeleton; (mark = strstr(mark, LK_RULE_MARK)); mark++)
-        size += (plan->rule->node_count + 2) * BYTES_PER_NODE;
+        size += (plan->rule->node_count + 3) * BYTES_PER_NODE;
     LK_SCRATCH(context, *text, size);
     to.end = *text;
     for (const char *mark; (mark = strstr(skeleton, LK_RULE_MARK));) {
@@ -141,7 +150,8 @@ static lumik_status write_kernel(lumik_context *context, const lk_iteration *pla
         skeleton = mark + strlen(LK_RULE_MARK);
     }
     sprintf(to.end, "%s", skeleton);
-    *strstr(*text, LK_TYPE_MARK) = (char)('0' + to.stored);
+    put_digit(*text, LK_TYPE_MARK, (int)to.stored);
+    put_digit(*text, LK_SHORT_MARK, plan->rule->node_count <= NODES_OF_SHORT_RULE);
     return LUMIK_OK;
 }
 

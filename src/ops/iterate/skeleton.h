@@ -9,12 +9,14 @@
 #define LK_RULE_KERNEL_NAME "step_by_rule"
 
 /* There, the 64-bit registers `state` and `fields` point `below` rows above the pixel, so that
- * pixels can share their loads. `constants` points at the first of those, and `row`, `plane` and
- * `spacing` are strides. The value goes to `result`. */
+ * pixels can share their loads. The state may be in shared memory. `constants` points at the first
+ * of those, and `state_row`, `row`, `plane` and `spacing` are strides. The pixel goes to `before`,
+ * and its next value to `result`. */
 #define LK_RULE_MARK "// the rule"
 
-/* Stands for the digit of the volumes' type. */
-#define LK_TYPE_MARK "?"
+/* Each stands for a digit: the volumes' type, and whether the rule is short. */
+#define LK_TYPE_MARK "?type"
+#define LK_SHORT_MARK "?short"
 
 typedef struct lk_rule_plan {
     lk_stepping stepping;

@@ -17,7 +17,7 @@ constexpr unsigned LATE = 1;
 constexpr long long CYCLES_PER_LAUNCH = 80'000'000;
 
 __device__ __forceinline__ lk_tally empty_tally() {
-    return {0, 0, 0, false, false, false, LK_NONE, 0, LK_NONE, 0, 0};
+    return {0, 0, 0, false, false, false, false, false, LK_NONE, 0, LK_NONE, 0, 0};
 }
 
 __device__ __forceinline__ Place place_of_tile(const lk_rounds &plan, unsigned index) {
@@ -34,12 +34,13 @@ __device__ __forceinline__ Key turn_of_tile(const lk_rounds &plan, Place tile, i
 struct Round {
     const lk_rounds &plan;
     int64_t number;
-    lk_tally *now, *next;
+    lk_tally *now, *next, *after_next;
     Key turn;
     bool sweeps;
     const unsigned *tiles; /* to work on */
     unsigned count;
-    bool is_unlisted;
+    bool is_unlisted, is_odd;
+    bool may_step_twice;
 
     __device__ size_t own_half() const {
         return number & 1 ? plan.tile_count : 0;
@@ -143,8 +144,9 @@ template <bool STEPS>
 __device__ lk_halt judge(const lk_rounds &plan, int64_t round, const lk_tally &tally) {
     if (STEPS) {
         const lk_change change = {__longlong_as_double(tally.largest), tally.squares};
-        const lk_outcome outcome =
+        lk_outcome outcome =
             lk_outcome_of_steps(&plan.stop, round, tally.awake, change, tally.first_nan);
+        outcome.is_odd = tally.is_odd;
         return {round, round && lk_has_ended(&plan.stop, &outcome), outcome};
     }
     const int64_t done =
@@ -162,16 +164,15 @@ __device__ void run_rounds(const lk_rounds &plan, Work work) {
         long long started;
         Key turn;
         unsigned count;
-        bool halts, is_unlisted, has_late;
+        bool halts, is_unlisted, is_odd, has_late, has_stepped, repeats;
     } news;
     const bool sweeps = !STEPS && plan.kind == LK_SETTLE_DIAGONAL;
     const bool leads = blockIdx.x == gridDim.x - 1 && threadIdx.x == 0;
     lk_tally *tallies = plan.control->tallies;
-    unsigned third = plan.first_round % 3;
     if (leads)
         news.started = clock64();
-    for (int64_t number = plan.first_round;; number++, third = (third + 1) % 3) {
-        lk_tally *now = tallies + third, *next = tallies + (third + 1) % 3;
+    for (int64_t number = plan.first_round;; number++) {
+        lk_tally *now = tallies + (number & 3), *next = tallies + ((number + 1) & 3);
         meet(plan.control, [&] {
             const lk_tally tally = *now;
             const lk_halt halt = judge<STEPS>(plan, number, tally);
@@ -180,18 +181,34 @@ __device__ void run_rounds(const lk_rounds &plan, Work work) {
             news.count = tally.awake;
             news.has_late = tally.has_late;
             news.is_unlisted = tally.is_unlisted;
+            news.is_odd = tally.is_odd;
+            news.has_stepped = STEPS && tally.has_stepped;
+            /* If the first of two steps was the last, its result was never stored. */
+            news.repeats = news.has_stepped && halt.has_ended;
             if (leads && news.halts) {
                 plan.control->halt = halt;
             } else if (leads) {
-                tallies[(third + 2) % 3] = empty_tally();
+                tallies[(number + 3) & 3] = empty_tally();
                 next->last_turn = tally.next_turn;
                 next->pauses = clock64() - news.started > CYCLES_PER_LAUNCH;
             }
         });
-        if (news.halts)
+        if (news.halts && !news.repeats)
             return;
-        Round round = {plan,       number,          now, next, news.turn, sweeps, plan.awake,
-                       news.count, news.is_unlisted};
+        if (news.has_stepped && !news.repeats)
+            continue;
+        Round round = {plan,
+                       number,
+                       now,
+                       next,
+                       tallies + ((number + 2) & 3),
+                       news.turn,
+                       sweeps,
+                       plan.awake,
+                       news.count,
+                       news.is_unlisted,
+                       news.is_odd != news.repeats,
+                       !news.repeats};
         round.tiles += round.own_half();
         const bool has_too_many = news.has_late || round.count > gridDim.x;
         if (sweeps || (!STEPS && plan.kind == LK_SETTLE_EARLIEST && has_too_many)) {
@@ -201,6 +218,8 @@ __device__ void run_rounds(const lk_rounds &plan, Work work) {
             round.count = news.count;
         }
         work(round);
+        if (STEPS && !round.may_step_twice)
+            return;
     }
 }
 

@@ -20,6 +20,8 @@ typedef struct lk_tally {
     unsigned awake, chosen, taken;
     bool pauses, has_late;
     bool is_unlisted; /* the tiles that changed were only counted, so all must step */
+    bool is_odd;      /* which volume has the state */
+    bool has_stepped; /* the round before took this one's step too */
     unsigned long long next_turn,
         last_turn; /* the lowest key that is not late, and the one before */
     unsigned long long first_nan;
@@ -34,7 +36,7 @@ typedef struct lk_halt {
 } lk_halt;
 
 typedef struct lk_control {
-    lk_tally tallies[3]; /* in turn read, written and cleared */
+    lk_tally tallies[4]; /* in turn read, written by one step or by a second, and cleared */
     lk_halt halt;
     unsigned padding[32]; /* blocks that wait for the next must not slow those that tally */
     unsigned arrivals;

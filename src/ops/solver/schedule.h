@@ -32,6 +32,7 @@ typedef struct lk_outcome {
     double residual;
     bool converged;
     uint64_t first_nan; /* an index in row order */
+    bool is_odd;        /* which volume has the result of steps */
 } lk_outcome;
 
 /* Whether the residual of the step after `done` steps matters. */
@@ -45,7 +46,7 @@ LK_INLINE lk_outcome lk_outcome_of_steps(const lk_stop *stop, int64_t done, bool
         stop->rms_pixels ? sqrt(change.squares / stop->rms_pixels) : change.largest;
     const lk_outcome outcome = {done, residual,
                                 !changed || (stop->tolerance > 0 && residual <= stop->tolerance),
-                                first_nan};
+                                first_nan, done % 2 == 1};
     return outcome;
 }
 
@@ -54,7 +55,8 @@ LK_INLINE bool lk_has_ended(const lk_stop *stop, const lk_outcome *outcome) {
 }
 
 LK_INLINE lk_outcome lk_outcome_of_settling(int64_t done, bool tiles_left) {
-    const lk_outcome outcome = {done, tiles_left ? (double)INFINITY : 0, !tiles_left, LK_NONE};
+    const lk_outcome outcome = {done, tiles_left ? (double)INFINITY : 0, !tiles_left, LK_NONE,
+                                false};
     return outcome;
 }
 
@@ -104,11 +106,12 @@ LK_INLINE int64_t lk_next_turn(const lk_sweeps *sweeps, const int64_t tile[LK_AX
 
 /* The volumes of an iteration that steps. They have one layout, and margins as wide as `reach`. */
 typedef struct lk_stepping {
-    lk_stack even, odd; /* the state after such a number of steps */
+    lk_stack even, odd; /* the state at first, and after a step */
     const char *fields; /* the first pixel of the first of those that are only read */
     int64_t field_spacing;
     int field_count;
     int64_t reach[LK_AXES];
+    lumik_border border;
     bool wraps, has_echoes;
     /* For each pixel near the start and the end of an axis, counted from there, a bit for each
      * place in the margins that repeats it.  */

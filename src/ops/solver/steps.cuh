@@ -2,147 +2,65 @@
 #ifndef LK_OPS_SOLVER_STEPS_CUH
 #define LK_OPS_SOLVER_STEPS_CUH
 
-#include "ops/solver/rounds.cuh"
+#include "ops/solver/twice.cuh"
 
 namespace {
 
-/* A thread has a strip of pixels, one below the other. */
-constexpr int STEP_WARPS = LK_STEP_THREADS / WARP, STEP_SIDE = 1 << LK_STEP_SIDE_SHIFT;
-constexpr int STEP_PIXELS = STEP_SIDE / STEP_WARPS;
-static_assert(STEP_SIDE == WARP);
-
 /* A tile that a block steps. */
 struct Stepped {
-    Place corner;
-    int rows, columns; /* that lie within the image */
     int64_t offset;
-    bool may_echo;
+    int rows, columns; /* that lie within the image */
+    Place corner;
+    bool is_plain;                          /* whole, and with no echoes */
     unsigned changed_rows, changed_columns; /* a bit for each */
 };
 
 __device__ __forceinline__ Stepped describe(const lk_stepping &plan, Place tile) {
     const Place corner = {tile.z, tile.y * STEP_SIDE, tile.x * STEP_SIDE};
-    const bool may_echo = lk_may_echo(&plan, LK_Z, corner.z, 1) ||
-                          lk_may_echo(&plan, LK_Y, corner.y, STEP_SIDE) ||
-                          lk_may_echo(&plan, LK_X, corner.x, STEP_SIDE);
-    return {corner,
-            min(int(plan.even.height) - corner.y, STEP_SIDE),
-            min(int(plan.even.width) - corner.x, STEP_SIDE),
-            offset_of(plan.even, corner),
-            may_echo,
-            0,
-            0};
+    const int rows = min(int(plan.even.height) - corner.y, STEP_SIDE),
+              columns = min(int(plan.even.width) - corner.x, STEP_SIDE);
+    const bool is_plain = min(rows, columns) == STEP_SIDE &&
+                          !lk_may_echo(&plan, LK_Z, corner.z, 1) &&
+                          !lk_may_echo(&plan, LK_Y, corner.y, STEP_SIDE) &&
+                          !lk_may_echo(&plan, LK_X, corner.x, STEP_SIDE);
+    return {offset_of(plan.even, corner), rows, columns, corner, is_plain, 0, 0};
 }
 
-/* A volume holds a Real, or an integer. The type is known when the kernel is compiled. */
-template <class Real>
-__device__ __forceinline__ Real load_as(const char *from, lumik_type type) {
-#define LK_LOAD(name, Integer, lowest, highest)                                                    \
-    type == LUMIK_##name ? Real(*reinterpret_cast<const Integer *>(from)):
-    return LK_FOR_INTEGER_TYPES(LK_LOAD) * reinterpret_cast<const Real *>(from);
-}
-
-template <class Real>
-__device__ __forceinline__ void store_as(char *to, lumik_type type, Real value) {
-    if (lk_is_float(type))
-        *reinterpret_cast<Real *>(to) = value;
-    else if (lk_size_of(type) == 4)
-        *reinterpret_cast<uint32_t *>(to) = int64_t(value);
-    else if (lk_size_of(type) == 2)
-        *reinterpret_cast<uint16_t *>(to) = int(value);
-    else
-        *reinterpret_cast<uint8_t *>(to) = int(value);
-}
-
-/* Of a strip's first `count` pixels. It is seldom called, so it stays out of the way. */
-template <class Real>
-__device__ __noinline__ void write_echoes(const lk_stepping &plan, char *to, Place first, int count,
-                                          Pack<Real, STEP_PIXELS> values) {
-    const unsigned planes = 1 | lk_echoes_of(&plan, LK_Z, first.z),
-                   columns = 1 | lk_echoes_of(&plan, LK_X, first.x);
-    const auto first_of = [&](int axis, int own, unsigned bits) {
-        return bits & 1 ? own : int(lk_place_of_echo(&plan, axis, __ffs(bits) - 1));
-    };
-#pragma unroll
-    for (int i = 0; i < STEP_PIXELS; i++) {
-        for (unsigned y = i < count ? 1 | lk_echoes_of(&plan, LK_Y, first.y + i) : 0; y;
-             y &= y - 1) {
-            for (unsigned z = planes; z; z &= z - 1) {
-                for (unsigned x = columns & ~(z & y & 1); x; x &= x - 1) {
-                    const Place echo = {first_of(LK_Z, first.z, z), first_of(LK_Y, first.y + i, y),
-                                        first_of(LK_X, first.x, x)};
-                    store_as(to + offset_of(plan.even, echo), plan.even.type, values.at[i]);
-                }
-            }
-        }
-    }
-}
-
-/* `rule(state, offset, first, i)` gives the next value of the ith pixel of a strip, whose first is
- * at that place, `offset` bytes into the state. Strips may reach into the padding. */
 template <class Real, class Rule>
 __device__ __forceinline__ void step_tile(const Round &round, const lk_stepping &plan,
-                                          lumik_type type, Rule rule, Stepped &tile, bool measures,
-                                          lk_change &change) {
-    const Place own = {0, int(threadIdx.x / WARP * STEP_PIXELS), int(threadIdx.x % WARP)};
+                                          lumik_type type, Rule rule, Stepped &tile,
+                                          lk_change *change) {
+    const Place own = own_strip();
     if (own.y >= tile.rows)
         return;
-    const char *from = round.number & 1 ? plan.odd.data : plan.even.data;
-    char *to = round.number & 1 ? plan.even.data : plan.odd.data;
-    const Place first = tile.corner + own;
-    const int count = own.x < tile.columns ? tile.rows - own.y : 0;
+    const char *from = round.is_odd ? plan.odd.data : plan.even.data;
+    char *to = round.is_odd ? plan.even.data : plan.odd.data;
     const int64_t stride = plan.even.row_stride,
                   offset = tile.offset + own.y * stride + own.x * int(lk_size_of(type));
+    Strip<Real> strip = {tile.corner + own};
+    strip.compute(rule, from + offset, stride, offset);
 
-    /* With no branch between them, all the loads are on their way at once. */
-    Pack<Real, STEP_PIXELS> before, after;
-#pragma unroll
-    for (int i = 0; i < STEP_PIXELS; i++) {
-        before.at[i] = load_as<Real>(from + offset + i * stride, type);
-        after.at[i] = rule(from, offset, first, i);
+    unsigned changed;
+    if (tile.is_plain) {
+        changed = strip.commit(to + offset, stride, type, WHOLE_STRIP);
+    } else {
+        const unsigned inside = own_pixels_within({}, {0, tile.rows, tile.columns});
+        changed = strip.commit(to + offset, stride, type, inside);
+        if (plan.has_echoes && inside)
+            write_echoes(plan, to, strip.first, inside, strip.after);
     }
-
-    unsigned columns = 0, rows = 0;
-    bool has_nan = false;
+    const unsigned columns = __ballot_sync(ALL_LANES, changed);
+    if (!columns)
+        return;
+    unsigned rows = 0;
 #pragma unroll
-    for (int i = 0; i < STEP_PIXELS; i++) {
-        const bool differs = i < count && after.at[i] != before.at[i];
-        after.at[i] = differs ? after.at[i] : before.at[i];
-        if (i < count)
-            store_as(to + offset + i * stride, type, after.at[i]);
-        const unsigned lanes = __ballot_sync(ALL_LANES, differs);
-        columns |= lanes;
-        rows |= unsigned(lanes != 0) << i;
-        has_nan |= isnan(after.at[i]);
-    }
-    if (columns && own.x == 0) {
+    for (int i = 0; i < STEP_PIXELS; i++)
+        rows |= unsigned(__any_sync(ALL_LANES, changed >> i & 1)) << i;
+    if (own.x == 0) {
         atomicOr(&tile.changed_rows, rows << own.y);
         atomicOr(&tile.changed_columns, columns);
     }
-    if (tile.may_echo && count)
-        write_echoes(plan, to, first, count, after);
-    if (!columns || (!measures && !has_nan))
-        return;
-#pragma unroll
-    for (int i = 0; i < STEP_PIXELS; i++) {
-        if (isnan(after.at[i]))
-            atomicMin(&round.next->first_nan, index_of(plan.even, first + Place{0, i, 0}));
-        if (measures && after.at[i] != before.at[i]) {
-            const double difference = fabs(double{after.at[i]} - before.at[i]);
-            change = {fmax(change.largest, difference), change.squares + difference * difference};
-        }
-    }
-}
-
-/* A warp a volume, and a lane a row. */
-__device__ __forceinline__ void prefetch(const Round &round, const lk_stepping &plan,
-                                         const Stepped &tile) {
-    const int row = threadIdx.x % WARP, field = threadIdx.x / WARP - 1;
-    if (field >= plan.field_count || row >= tile.rows)
-        return;
-    const char *volume = field >= 0 ? plan.fields + field * plan.field_spacing
-                                    : (round.number & 1 ? plan.odd : plan.even).data;
-    asm volatile("prefetch.L2 [%0];" ::"l"(volume + tile.offset + row * plan.even.row_stride));
+    strip.report(plan, changed, round.next, change);
 }
 
 /* By one warp. */
@@ -174,60 +92,68 @@ __device__ __forceinline__ void wake_readers(const Round &round, const lk_steppi
                    0);
 }
 
-__device__ __forceinline__ void add_to_tally(lk_tally *tally, lk_change change) {
-    for (int distance = WARP / 2; distance; distance /= 2) {
-        change.largest = fmax(change.largest, __shfl_xor_sync(ALL_LANES, change.largest, distance));
-        change.squares += __shfl_xor_sync(ALL_LANES, change.squares, distance);
-    }
-    if (change.largest > 0 && threadIdx.x % WARP == 0) {
-        atomicMax(&tally->largest, __double_as_longlong(change.largest));
-        atomicAdd(&tally->squares, change.squares);
-    }
-}
-
 /* A block steps several tiles before it wakes their readers, so its warps seldom wait. While most
  * tiles change it is quicker to take them all, to and fro so as to start with what is still cached.
  */
 template <class Real, class Rule>
-__device__ __forceinline__ void step_in_rounds(const lk_rounds &rounds, const lk_stepping &plan,
-                                               lumik_type type, Rule rule) {
+__device__ __forceinline__ void step_once(const Round &round, const lk_stepping &plan,
+                                          lumik_type type, Rule rule, bool lists,
+                                          lk_change *change) {
     constexpr int BATCH = 64;
     __shared__ Stepped tiles[BATCH];
-    run_rounds<true>(rounds, [&](const Round &round) {
-        lk_change change = {};
-        const bool measures = lk_measures(&plan.stop, round.number);
-        const bool lists = round.count <= rounds.tile_count / 2;
-        const unsigned total = round.is_unlisted ? rounds.tile_count : round.count;
-        if (!lists && blockIdx.x == 0 && threadIdx.x == 0)
-            round.next->is_unlisted = true;
-        for (size_t first = blockIdx.x; first < total; first += BATCH * gridDim.x) {
-            const size_t own = first + threadIdx.x * gridDim.x;
-            const bool fetches = threadIdx.x < BATCH && own < total;
-            if (first != blockIdx.x)
-                __syncthreads();
-            if (fetches) {
-                const unsigned tile = !round.is_unlisted ? round.tiles[own]
-                                      : round.number & 1 ? total - 1 - own
-                                                         : own;
-                round.take(tile);
-                tiles[threadIdx.x] = describe(plan, place_of_tile(rounds, tile));
-            }
-            const int count = __syncthreads_count(fetches);
-#pragma unroll 1
-            for (int i = 0; i < count; i++) {
-                if (i + 1 < count)
-                    prefetch(round, plan, tiles[i + 1]);
-                step_tile<Real>(round, plan, type, rule, tiles[i], measures, change);
-            }
+    const unsigned total = round.is_unlisted ? round.plan.tile_count : round.count;
+    for (size_t first = blockIdx.x; first < total; first += BATCH * gridDim.x) {
+        const size_t own = first + threadIdx.x * gridDim.x;
+        const bool fetches = threadIdx.x < BATCH && own < total;
+        if (first != blockIdx.x)
             __syncthreads();
-            if (!lists && fetches && tiles[threadIdx.x].changed_rows)
-                atomicAdd(&round.next->awake, 1);
-            for (int i = threadIdx.x / WARP; lists && i < count; i += STEP_WARPS)
-                if (tiles[i].changed_rows)
-                    wake_readers(round, plan, tiles[i]);
+        if (fetches) {
+            const unsigned tile = !round.is_unlisted ? round.tiles[own]
+                                  : round.number & 1 ? total - 1 - own
+                                                     : own;
+            round.take(tile);
+            tiles[threadIdx.x] = describe(plan, place_of_tile(round.plan, tile));
         }
-        if (measures && blockIdx.x < total)
-            add_to_tally(round.next, change);
+        const int count = __syncthreads_count(fetches);
+#pragma unroll 1
+        for (int i = 0; i < count; i++) {
+            if (i + 1 < count)
+                prefetch(plan, round.is_odd ? plan.odd.data : plan.even.data, tiles[i + 1].offset,
+                         tiles[i + 1].rows);
+            step_tile<Real>(round, plan, type, rule, tiles[i], change);
+        }
+        __syncthreads();
+        if (!lists && fetches && tiles[threadIdx.x].changed_rows)
+            atomicAdd(&round.next->awake, 1);
+        for (int i = threadIdx.x / WARP; lists && i < count; i += STEP_WARPS)
+            if (tiles[i].changed_rows)
+                wake_readers(round, plan, tiles[i]);
+    }
+}
+
+/* Only a rule that `is_short` is worth the code for two steps at once. */
+template <class Real, class Rule>
+__device__ __forceinline__ void step_in_rounds(const lk_rounds &rounds, const lk_stepping &plan,
+                                               lumik_type type, bool is_short, Rule rule) {
+    __shared__ lk_change changes_of_threads[LK_STEP_THREADS][2]; /* to spare registers */
+    run_rounds<true>(rounds, [&](const Round &round) {
+        const bool lists = round.count <= rounds.tile_count / 2;
+        const bool twice = is_short && round.is_unlisted && !lists && can_step_twice(round, plan);
+        const bool measures = lk_measures(&plan.stop, round.number + twice);
+        lk_change *changes = measures ? changes_of_threads[threadIdx.x] : nullptr;
+        if (measures)
+            changes[0] = changes[1] = {};
+        if (blockIdx.x == 0 && threadIdx.x == 0) {
+            round.next->is_unlisted = !lists;
+            round.next->is_odd = round.after_next->is_odd = !round.is_odd;
+            round.next->has_stepped = round.after_next->is_unlisted = twice;
+        }
+        if (twice)
+            step_all_twice<Real>(round, plan, type, rule, changes);
+        else
+            step_once<Real>(round, plan, type, rule, lists, changes);
+        for (int step = 0; measures && step <= twice; step++)
+            add_to_tally(step ? round.after_next : round.next, changes[step]);
     });
 }
 

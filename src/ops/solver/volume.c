@@ -92,6 +92,7 @@ lk_stepping lk_plan_steps(const lk_volumes *volumes, lumik_border border, lk_sto
         .fields = volumes->first.data,
         .field_spacing = volumes->spacing,
         .field_count = volumes->count - 2,
+        .border = border,
         .wraps = border == LUMIK_BORDER_WRAP,
         .has_echoes = border != LUMIK_BORDER_CONSTANT,
         .stop = stop,
