@@ -9,6 +9,13 @@ add_executable(lumik_program
   demodulate/recording.c
   demodulate/request.c
   demodulate/rows.c
+  files/batch.c
+  files/info.c
+  files/input.c
+  files/order.c
+  files/output.c
+  files/preview.c
+  files/request.c
   flags.c
   frames.c
   help.c
@@ -21,7 +28,6 @@ add_executable(lumik_program
   match/report.c
   match/request.c
   messages.c
-  order.c
   own_commands.c
   own_flags.c
   progress.c
@@ -39,6 +45,7 @@ add_executable(lumik_program
   render/scale.c
   render/stack.c
   render/vendors.c
+  sizes.c
   solve/eikonal.c
   solve/iterate.c
   solve/problems.c

@@ -2,8 +2,7 @@
 #ifndef LK_CLI_ARGUMENTS_H
 #define LK_CLI_ARGUMENTS_H
 
-#include "flags.h"
-#include "messages.h"
+#include "files/request.h"
 
 typedef struct lk_arguments {
     char **inputs; /* ends with NULL, unless there is a next step */
@@ -13,6 +12,7 @@ typedef struct lk_arguments {
     bool wants_help; /* if so, the rest is not filled in */
     char *next_step; /* the value of a --then, which ends the words that are read */
     int words_read;
+    lk_files files; /* which lk_sort_words() leaves to its caller */
 } lk_arguments;
 
 /* argv[0] is the subcommand. `arguments` starts as zeros, but for its list of flags and

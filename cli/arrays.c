@@ -1,5 +1,6 @@
 #include "arrays.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -16,47 +17,42 @@ static lk_exit allocate(lumik_context *context, lumik_view like, lumik_view *arr
     return lk_report_status(context, lumik_allocate(context, &like, LUMIK_MEMORY_HOST, array));
 }
 
-/* X, X,Y or X,Y,Z, to the end of (z, y, x). A lone number stands for `lone_rank` axes. Returns how
- * many there are, or 0 for any other text. */
-static int parse_axes(const char *text, const char *separators, int lone_rank,
-                      double values[LK_AXES]) {
-    const int count = lk_parse_list(text, separators, LK_AXES, values);
-    if (count == 1)
-        values[LK_Z] = values[LK_Y] = values[LK_X];
-    return count == 1 ? lone_rank : count;
-}
-
-static lk_exit make_per_axis(lumik_context *context, const lk_flag *flag, lumik_view *list) {
-    double values[LK_AXES];
-    const int rank = parse_axes(flag->given, ",", PLANE_AXES, values);
+static lk_exit make_per_axis(lumik_context *context, const lk_flag *flag, const lk_sizes *sizes,
+                             lumik_view *list) {
+    const int rank = sizes->rank;
     if (!rank)
         return lk_refuse_flag(flag, "a number, or one an axis as X,Y or X,Y,Z");
     LK_TRY_EXIT(
         allocate(context, (lumik_view){.type = LUMIK_F64, .rank = 1, .shape = {rank}}, list));
-    memcpy(list->data, values + LK_AXES - rank, (size_t)rank * sizeof(double));
+    memcpy(list->data, sizes->pixels + LK_AXES - rank, (size_t)rank * sizeof(double));
     return LK_EXIT_OK;
 }
 
-static lk_exit make_ellipsoid(lumik_context *context, const lk_flag *flag, int rank,
-                              lumik_view *footprint) {
-    double radii[LK_AXES];
-    if (parse_axes(flag->given, ",", rank, radii) != rank)
+static lk_exit make_ellipsoid(lumik_context *context, const lk_flag *flag, const lk_sizes *sizes,
+                              int rank, lumik_view *footprint) {
+    if (sizes->rank != rank)
         return lk_refuse_flag(flag, rank == LK_AXES ? "a radius in pixels, or three as X,Y,Z"
                                                     : "a radius in pixels, or two as X,Y");
-    const lumik_status status =
-        strchr(flag->given, ',') ? lumik_ellipsoid(context, radii + LK_AXES - rank, rank, footprint)
-                                 : lumik_ball(context, radii[LK_X], rank, footprint);
+    const double *radii = sizes->pixels + LK_AXES - rank;
+    const bool is_round = sizes->is_converted ? radii[0] == radii[1] && radii[0] == radii[rank - 1]
+                                              : !strchr(flag->given, ',');
+    const lumik_status status = is_round ? lumik_ball(context, radii[0], rank, footprint)
+                                         : lumik_ellipsoid(context, radii, rank, footprint);
     if (status == LUMIK_ERROR_ARGUMENT)
         return LK_WRONG_CALL("--%s: %s", flag->name.text, lumik_context_error(context));
     return lk_report_status(context, status);
 }
 
-static lk_exit make_box(lumik_context *context, const lk_flag *flag, lumik_view *box) {
-    double sides[LK_AXES], pixels = 1;
-    lumik_view like = {.type = LUMIK_U8, .rank = parse_axes(flag->given, "xX", PLANE_AXES, sides)};
+static lk_exit make_box(lumik_context *context, const lk_flag *flag, const lk_sizes *sizes,
+                        lumik_view *box) {
+    double pixels = 1;
+    lumik_view like = {.type = LUMIK_U8, .rank = sizes->rank};
     bool fits = like.rank > 0;
     for (int axis = 0; fits && axis < like.rank; axis++) {
-        const double side = sides[LK_AXES - like.rank + axis];
+        double side = sizes->pixels[LK_AXES - like.rank + axis];
+        /* The pixels whose centres it covers, so that it stays centred. */
+        if (sizes->is_converted && side > 0)
+            side = 2 * floor(side / 2) + 1;
         fits = lk_is_whole(side, 1, LUMIK_MAX_KERNEL_SIDE) &&
                (pixels *= side) <= LUMIK_MAX_KERNEL_AREA;
         like.shape[axis] = fits ? (int64_t)side : 0;
@@ -139,17 +135,15 @@ static lk_exit make_matrix(lumik_context *context, const lk_flag *flag, lumik_vi
                                   : read_text_array(context, flag, array);
 }
 
-lk_exit lk_make_array(lumik_context *context, const lk_flag *flag, lumik_view *array) {
-    switch (flag->form) {
-    case LK_FORM_DISK:
-        return make_ellipsoid(context, flag, PLANE_AXES, array);
-    case LK_FORM_BALL:
-        return make_ellipsoid(context, flag, LK_AXES, array);
-    case LK_FORM_BOX:
-        return make_box(context, flag, array);
-    case LK_FORM_PER_AXIS:
-        return make_per_axis(context, flag, array);
-    default:
+lk_exit lk_make_array(lumik_context *context, const lk_flag *flag,
+                      const lk_calibration *calibration, lumik_view *array) {
+    if (flag->form == LK_FORM_ARRAY)
         return make_matrix(context, flag, array);
-    }
+    const int rank = flag->form == LK_FORM_BALL ? LK_AXES : PLANE_AXES;
+    lk_sizes sizes;
+    LK_TRY_EXIT(
+        lk_parse_sizes(flag, flag->form == LK_FORM_BOX ? "xX" : ",", rank, calibration, &sizes));
+    return flag->form == LK_FORM_BOX        ? make_box(context, flag, &sizes, array)
+           : flag->form == LK_FORM_PER_AXIS ? make_per_axis(context, flag, &sizes, array)
+                                            : make_ellipsoid(context, flag, &sizes, rank, array);
 }

@@ -4,6 +4,8 @@
 
 #include <stdint.h>
 
+#include "core/util.h"
+
 #define LK_SHADES 256
 #define LK_CHANNEL_COLOURS 6
 
@@ -22,6 +24,13 @@ void lk_make_palette(lk_colour_map map, lk_colour palette[LK_SHADES]);
 /* From a share of the range. NaN is the first. */
 static inline int lk_shade(double share) {
     return share >= 1 ? LK_SHADES - 1 : share > 0 ? (int)(share * (LK_SHADES - 1) + 0.5) : 0;
+}
+
+static inline void lk_add_light(lk_colour *pixel, lk_colour colour, int brightness) {
+    for (int part = 0; part < 3; part++) {
+        const int light = (colour.parts[part] * brightness + LK_SHADES / 2) / (LK_SHADES - 1);
+        pixel->parts[part] = (uint8_t)lk_min(pixel->parts[part] + light, UINT8_MAX);
+    }
 }
 
 typedef struct lk_named_colour {

@@ -25,11 +25,30 @@ const lk_operation lk_convert = {
     .run = run_convert,
 };
 
+const lk_operation lk_look_at = {
+    .name = "preview",
+    .summary = "Save a picture of an image or a stack, with automatic contrast",
+    .example = "cells.tif -o cells.png --projection max",
+    .parameters = convert_parameters,
+    .parameter_count = LK_COUNT(convert_parameters),
+    .run = run_convert,
+};
+
+const lk_operation lk_info = {
+    .name = "info",
+    .summary = "Show a file's size, type, axes and calibration",
+};
+
+const lk_operation *const lk_file_commands[] = {&lk_convert, &lk_look_at, &lk_info, NULL};
+
 const lk_operation *lk_find_command(const char *name) {
     for (const lk_operation *const *operation = lk_operations; *operation; operation++)
         if (strcmp(lk_dashed(name).text, lk_dashed((*operation)->name).text) == 0)
             return *operation;
-    return strcmp(name, lk_convert.name) == 0 ? &lk_convert : NULL;
+    for (const lk_operation *const *command = lk_file_commands; *command; command++)
+        if (strcmp(name, (*command)->name) == 0)
+            return *command;
+    return NULL;
 }
 
 lk_name lk_dashed(const char *name) {

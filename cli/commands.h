@@ -1,10 +1,13 @@
-/* The subcommands that turn one image into another: the library's operations, and `convert`. */
+/* The subcommands that have a description: the library's operations, and those for files. */
 #ifndef LK_CLI_COMMANDS_H
 #define LK_CLI_COMMANDS_H
 
 #include "core/operation.h"
 
-extern const lk_operation lk_convert;
+extern const lk_operation lk_convert, lk_look_at, lk_info;
+
+/* Those three; ends with NULL. */
+extern const lk_operation *const lk_file_commands[];
 
 /* NULL where there is none. */
 const lk_operation *lk_find_command(const char *name);

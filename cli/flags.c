@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-#include "io/formats.h"
+#include "files/request.h"
 
 static lk_flag *add(lk_flags *flags, const lk_parameter *parameter, const char *name, lk_form form,
                     const char *placeholder, const char *help) {
@@ -17,8 +17,7 @@ static void add_parameter(lk_flags *flags, const lk_parameter *parameter) {
     case LK_IMAGE:
         break;
     case LK_OUTPUT:
-        add(flags, parameter, "output", LK_FORM_OUTPUT, "FILE",
-            "the file to write: " LK_OUTPUT_EXTENSIONS);
+        add(flags, parameter, "output", LK_FORM_OUTPUT, "FILE", LK_OUTPUT_HELP);
         add(flags, NULL, "type", LK_FORM_TYPE, "TYPE",
             "the output's pixel type (default the input's); integers are rounded and clipped, "
             "never rescaled")
@@ -26,7 +25,7 @@ static void add_parameter(lk_flags *flags, const lk_parameter *parameter) {
         break;
     case LK_FOOTPRINT:
         add(flags, parameter, "disk", LK_FORM_DISK, "R",
-            "a disk of radius R, such as 7 or 1.5; or an ellipse with the radii X,Y");
+            "a disk of radius R, such as 7, 1.5 or 0.8um; or an ellipse with the radii X,Y");
         add(flags, parameter, "ball", LK_FORM_BALL, "R",
             "a ball of radius R; or an ellipsoid with the radii X,Y,Z");
         add(flags, parameter, "box", LK_FORM_BOX, "W[xH[xD]]",
@@ -60,7 +59,10 @@ void lk_add_common_flags(lk_flags *flags, bool with_device) {
 
 void lk_list_flags(const lk_operation *operation, lk_flags *flags) {
     flags->count = 0;
-    for (int i = 0; i < operation->parameter_count; i++)
+    if (operation == &lk_look_at)
+        add(flags, &operation->parameters[1], "output", LK_FORM_OUTPUT, "FILE",
+            "the .png to write, or FOLDER/ for one from each input");
+    for (int i = 0; operation != &lk_look_at && i < operation->parameter_count; i++)
         add_parameter(flags, &operation->parameters[i]);
     if (operation->plan) {
         add(flags, NULL, "then", LK_FORM_THEN, "FILTER",
@@ -69,7 +71,9 @@ void lk_list_flags(const lk_operation *operation, lk_flags *flags) {
             "works in tiles that fit in so many MiB of the GPU (default all that is free)");
         add(flags, NULL, "explain", LK_FORM_EXPLAIN, NULL, "says which device works, and why");
     }
-    lk_add_common_flags(flags, operation != &lk_convert);
+    lk_add_common_flags(flags, operation->plan);
+    lk_add_file_flags(flags, operation == &lk_look_at ? LK_INPUT_FLAGS | LK_LOOK_FLAGS
+                                                      : LK_ALL_FILE_FLAGS);
 }
 
 const lk_flag *lk_given_flag(const lk_flags *flags, const lk_parameter *parameter) {

@@ -4,8 +4,8 @@
 
 #include "commands.h"
 
-/* A parameter gives at most three on average, and six more may be common to all. */
-#define LK_MAX_FLAGS (3 * LK_MAX_PARAMETERS + 6)
+/* A parameter gives at most three on average, and fifteen more may be common to all. */
+#define LK_MAX_FLAGS (3 * LK_MAX_PARAMETERS + 15)
 
 #define LK_MAX_REPEATS 16
 
@@ -26,6 +26,7 @@ typedef enum lk_form {
     LK_FORM_DEVICE,
     LK_FORM_THREADS,
     LK_FORM_HELP,
+    LK_FORM_FILES,    /* see files/request.h */
     LK_FORM_OWN,      /* the command reads it itself */
     LK_FORM_REPEATED, /* the same, and it may be given several times */
 } lk_form;

@@ -2,19 +2,8 @@
 #ifndef LK_CLI_FRAMES_H
 #define LK_CLI_FRAMES_H
 
-#include "io/formats.h"
+#include "files/input.h"
 #include "own_flags.h"
-
-#define LK_ENDLESS (-1)
-
-/* Frames without headers, in the machine's byte order. All zero for image files. */
-typedef struct lk_raw_format {
-    lumik_type type;
-    int64_t size[2]; /* height, width */
-} lk_raw_format;
-
-/* From WxH:TYPE. */
-lk_exit lk_take_raw_format(const lk_own_flag *own, const lk_flag *flag, void *field);
 
 typedef struct lk_frames {
     /* Of the first file, but grey, and with the planes of all the files, or LK_ENDLESS for a pipe.
@@ -22,11 +11,8 @@ typedef struct lk_frames {
     lk_layout layout;
     int64_t stray_bytes; /* of a raw frame that the input ended in */
 
-    const char *const *paths;
-    int path_count, next_path;
-    lk_raw_format raw;
-    lk_reader reader;
-    lk_layout stored;
+    lk_input stored;
+    int64_t done;
     lumik_view colours; /* a stored plane, where that has channels */
 } lk_frames;
 

@@ -31,8 +31,8 @@ void lk_print_overview(FILE *stream) {
     for (const lk_operation *const *operation = lk_operations; *operation; operation++)
         print_summary(stream, *operation);
     fputs("\nOther commands:\n", stream);
-
-    print_summary(stream, &lk_convert);
+    for (const lk_operation *const *command = lk_file_commands; *command; command++)
+        print_summary(stream, *command);
     print_entry(stream, "devices", "List the CPU and the GPUs that lumik can use");
     print_entry(stream, "help COMMAND", "Show a command's flags and an example");
     print_entry(stream, "--version", "Show the version");
@@ -72,7 +72,7 @@ static void print_flag(const lk_flag *flag) {
 static void print_own_help(const lk_own_command *command) {
     const lk_operation *operation = command->operation;
     lk_flags flags;
-    command->list_flags(&flags);
+    lk_list_command_flags(command, &flags);
     printf("Usage: lumik %s %s [FLAGS]\n\n%s\n\n", lk_dashed(operation->name).text, command->usage,
            operation->summary);
     print_entry(stdout, command->input, command->input_help);
@@ -91,9 +91,7 @@ void lk_print_help(const lk_operation *operation) {
     lk_list_flags(operation, &flags);
     print_usage(operation, &flags);
     printf("\n%s\n\n", operation->summary);
-    print_entry(stdout, "INPUT",
-                "a TIFF, PNG, JPEG or NPY file, taken plane by plane; or volume by volume, where a "
-                "filter has three axes");
+    print_entry(stdout, "INPUT", LK_INPUTS_HELP);
     bool takes_matrix = false;
     for (int i = 0; i < flags.count; i++) {
         print_flag(&flags.list[i]);
@@ -102,5 +100,8 @@ void lk_print_help(const lk_operation *operation) {
     if (takes_matrix)
         puts("\nA MATRIX is an image file, a text file with a row a line, or the numbers"
              "\nthemselves with ; between rows, in quotes: \"0,1,0;1,1,1;0,1,0\".");
+    if (operation->plan)
+        puts("\nA stack is filtered plane by plane; or volume by volume, where a filter has"
+             "\nthree axes. Sizes are in pixels, or with a unit such as um in those of the file.");
     printf("\nExample:\n  lumik %s %s\n", lk_dashed(operation->name).text, operation->example);
 }

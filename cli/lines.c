@@ -1,6 +1,7 @@
 #include "lines.h"
 
 #include <errno.h>
+#include <iconv.h>
 #include <string.h>
 
 #include "io/system.h"
@@ -44,4 +45,33 @@ lk_exit lk_lines_commit(lk_lines *lines) {
 void lk_lines_close(lk_lines *lines) {
     lk_file_close(&lines->file);
     lines->stream = NULL;
+}
+
+bool lk_is_utf8(const char *text) {
+    const iconv_t converter = iconv_open("UTF-8", "UTF-8");
+    if (converter == (iconv_t)-1)
+        return false;
+    size_t left = strlen(text), done;
+    do {
+        char copy[256], *to = copy;
+        size_t room = sizeof copy;
+        done = iconv(converter, (char **)&text, &left, &to, &room);
+    } while (done == (size_t)-1 && errno == E2BIG);
+    iconv_close(converter);
+    return !left;
+}
+
+void lk_print_json_text(FILE *stream, const char *text) {
+    bool is_ascii = true;
+    for (const char *letter = text; *letter; letter++)
+        is_ascii &= !(*letter & 0x80);
+    const bool is_latin = !is_ascii && !lk_is_utf8(text);
+    fputc('"', stream);
+    for (const unsigned char *byte = (const unsigned char *)text; *byte; byte++) {
+        if (*byte == '"' || *byte == '\\' || *byte < ' ' || (is_latin && *byte & 0x80))
+            fprintf(stream, "\\u%04x", *byte);
+        else
+            fputc(*byte, stream);
+    }
+    fputc('"', stream);
 }

@@ -19,4 +19,9 @@ lk_exit lk_lines_flush(lk_lines *lines);
 lk_exit lk_lines_commit(lk_lines *lines);
 void lk_lines_close(lk_lines *lines);
 
+bool lk_is_utf8(const char *text);
+
+/* In quotes. Text that is not UTF-8 is taken as Latin-1. */
+void lk_print_json_text(FILE *stream, const char *text);
+
 #endif

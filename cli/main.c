@@ -19,7 +19,6 @@ static lk_exit show_help(const char *topic) {
     const lk_operation *operation = topic ? lk_find_command(topic) : NULL;
     if (operation)
         lk_print_help(operation);
-
     else if (!topic || is_help(topic) || strcmp(topic, "devices") == 0)
         lk_print_overview(stdout);
     else
@@ -53,22 +52,26 @@ static lk_exit run_operation(lumik_context *context, const lk_operation *operati
     if (recipe.wants_help_on) {
         lk_print_help(recipe.wants_help_on);
     } else if (!result) {
-        lk_catch_interrupts(context);
         result = lk_stream_recipe(&recipe, context);
-        lk_catch_interrupts(NULL);
     }
-    if (result)
-        lk_report_interrupt(recipe.output);
     lk_recipe_free(&recipe);
     return result;
 }
 
 static lk_exit run_own_command(lumik_context *context, const lk_own_command *command, int argc,
                                char **argv) {
-    lk_arguments arguments = {.takes_many_inputs = command->takes_many_inputs};
-    command->list_flags(&arguments.flags);
+    lk_arguments arguments = {.takes_many_inputs = command->file_flags};
+    lk_list_command_flags(command, &arguments.flags);
     LK_TRY_EXIT(lk_sort_words(argc, argv, &arguments));
-    return arguments.wants_help ? show_help(argv[0]) : command->run(context, &arguments);
+    if (arguments.wants_help)
+        return show_help(argv[0]);
+    lk_exit result = lk_take_file_flags(&arguments.files, context, &arguments.flags);
+    if (!result && command->file_flags && !command->takes_inputs_apart)
+        result = lk_take_inputs(&arguments.files, arguments.inputs, arguments.input_count);
+    if (!result)
+        result = command->run(context, &arguments);
+    lk_files_free(&arguments.files);
+    return result;
 }
 
 /* argv[0] is the command. */
@@ -98,6 +101,7 @@ int main(int argc, char **argv) {
         lk_print_overview(stderr);
         return LK_EXIT_WRONG_CALL;
     }
+    lk_ignore_write_signals();
     lumik_context *context = lumik_context_create();
     if (!context)
         return LK_FAILURE("out of memory");

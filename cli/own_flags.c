@@ -21,9 +21,9 @@ void lk_list_own_flags(lk_flags *flags, const char *output_help, const lk_own_fl
     lk_add_common_flags(flags, true);
 }
 
-static lk_exit read_own(lumik_context *context, const lk_own_flag *own, const lk_flag *flag,
-                        char *fields) {
-    void *field = fields + own->field;
+lk_exit lk_read_own_flag(lumik_context *context, const lk_own_flag *own, const lk_flag *flag,
+                         void *fields) {
+    void *field = (char *)fields + own->field;
     return own->take ? own->take(own, flag, field) : lk_parse_choice(context, flag, field);
 }
 
@@ -41,7 +41,7 @@ lk_exit lk_read_own_flags(lumik_context *context, const lk_flags *flags, const l
         else if (flag->form == LK_FORM_DEVICE)
             LK_TRY_EXIT(lk_parse_choice(context, flag, &device));
         else if (flag->form == LK_FORM_OWN || flag->form == LK_FORM_REPEATED)
-            LK_TRY_EXIT(read_own(context, &table[i - FIRST_OWN_FLAG], flag, fields));
+            LK_TRY_EXIT(lk_read_own_flag(context, &table[i - FIRST_OWN_FLAG], flag, fields));
     }
     return lk_report_status(context, lumik_context_set_device(context, (lumik_device)device));
 }

@@ -7,8 +7,8 @@
 #include "flags.h"
 #include "messages.h"
 
-/* Beside --output, --device, --threads and --help. */
-#define LK_MAX_OWN_FLAGS (LK_MAX_FLAGS - 4)
+/* Beside --output, --device, --threads, --help and those for files. */
+#define LK_MAX_OWN_FLAGS (LK_MAX_FLAGS - 13)
 
 typedef struct lk_own_flag {
     const char *name, *placeholder;
@@ -25,6 +25,9 @@ typedef struct lk_own_flag {
 
 void lk_list_own_flags(lk_flags *flags, const char *output_help, const lk_own_flag *table,
                        int count);
+
+lk_exit lk_read_own_flag(lumik_context *context, const lk_own_flag *own, const lk_flag *flag,
+                         void *fields);
 
 /* Also sets the context's device and threads. */
 lk_exit lk_read_own_flags(lumik_context *context, const lk_flags *flags, const lk_own_flag *table,

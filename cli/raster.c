@@ -50,6 +50,14 @@ lk_exit lk_choose_contrast(const float *values, int64_t pixels, lk_colouring *co
     colours->low = count ? samples[clipped] : 0;
     colours->high = count ? samples[count - 1 - clipped] : 0;
     free(samples);
+    /* In a sparse image, that would clip all there is to see. */
+    const bool is_sparse = colours->low == colours->high;
+    for (int64_t i = 0; is_sparse && i < pixels; i++) {
+        if (isfinite(values[i])) {
+            colours->low = fmin(colours->low, values[i]);
+            colours->high = fmax(colours->high, values[i]);
+        }
+    }
     return LK_EXIT_OK;
 }
 

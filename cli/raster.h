@@ -18,7 +18,7 @@ typedef struct lk_colouring {
     double low, high;
 } lk_colouring;
 
-/* Sets `low` and `high` so that they span 99% of the values. */
+/* Sets `low` and `high` so that they span 99% of the values, or all where those are one value. */
 lk_exit lk_choose_contrast(const float *values, int64_t pixels, lk_colouring *colours);
 
 /* An image of the picture's height, from column `left` on. NaN is left out. */

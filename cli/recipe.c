@@ -26,7 +26,9 @@ static lk_exit set_parameter(lk_recipe *recipe, lumik_context *context, const lk
                                                         : lk_refuse_flag(flag, "a number");
     lumik_view *array = &recipe->arrays[recipe->count - 1][index];
     value->view = array;
-    LK_TRY_EXIT(lk_make_array(context, flag, array));
+    LK_TRY_EXIT(lk_make_array(context, flag, NULL, array));
+    if (lk_has_unit(flag))
+        recipe->in_units[recipe->count - 1] = *flag;
     recipe->has_volumes |=
         (flag->form == LK_FORM_PER_AXIS ? *array->shape : array->rank) == LK_AXES;
     return LK_EXIT_OK;
@@ -35,8 +37,6 @@ static lk_exit set_parameter(lk_recipe *recipe, lumik_context *context, const lk
 static lk_exit apply_flag(lk_recipe *recipe, lumik_context *context, const lk_flag *flag) {
     int64_t choice = 0;
     switch (flag->form) {
-    case LK_FORM_OUTPUT:
-        return lk_parse_output(flag, &recipe->output);
     case LK_FORM_TYPE:
         LK_TRY_EXIT(lk_parse_choice(context, flag, &choice));
         recipe->steps[recipe->count - 1].type = recipe->output_type = (lumik_type)choice;
@@ -52,6 +52,8 @@ static lk_exit apply_flag(lk_recipe *recipe, lumik_context *context, const lk_fl
     case LK_FORM_EXPLAIN:
         recipe->explains = true;
         return LK_EXIT_OK;
+    case LK_FORM_OUTPUT:
+    case LK_FORM_FILES:
     case LK_FORM_THEN:
         return LK_EXIT_OK;
     default:
@@ -83,8 +85,8 @@ static lk_exit check_complete(const lk_operation *operation, const lk_flags *fla
 /* The flags of the whole command may stand in any step, once. */
 static lk_exit check_unique(const lk_flag *flag, unsigned *forms_seen) {
     const bool is_common =
-        flag->form == LK_FORM_OUTPUT ||
-        (!flag->parameter && flag->form != LK_FORM_TYPE && flag->form != LK_FORM_THEN);
+        flag->form == LK_FORM_OUTPUT || (!flag->parameter && flag->form != LK_FORM_TYPE &&
+                                         flag->form != LK_FORM_THEN && flag->form != LK_FORM_FILES);
     if (is_common && *forms_seen >> flag->form & 1)
         return LK_WRONG_CALL("--%s is given twice", flag->name.text);
     *forms_seen |= 1U << flag->form;
@@ -95,14 +97,9 @@ static lk_exit add_step(lk_recipe *recipe, lumik_context *context, const lk_oper
                         const lk_arguments *arguments, unsigned *forms_seen) {
     if (recipe->count == LUMIK_MAX_STEPS)
         return LK_WRONG_CALL("a chain may have at most %d steps", LUMIK_MAX_STEPS);
-    if (arguments->input_count && recipe->input)
-        return LK_WRONG_CALL("expected one input, but got '%s' and '%s'", recipe->input,
-                             arguments->inputs[0]);
-    if (arguments->input_count)
-        recipe->input = arguments->inputs[0];
     const lk_operation *first = recipe->count ? recipe->steps->operation : operation;
     const lk_name name = lk_dashed(first->name);
-    if (!arguments->next_step && !recipe->input)
+    if (!arguments->next_step && !recipe->files.input_count)
         return LK_WRONG_CALL("%s needs an input file, as in: lumik %s %s", name.text, name.text,
                              first->example);
     LK_TRY_EXIT(check_complete(operation, &arguments->flags));
@@ -114,22 +111,26 @@ static lk_exit add_step(lk_recipe *recipe, lumik_context *context, const lk_oper
             LK_TRY_EXIT(apply_flag(recipe, context, flag));
         }
     }
-    if (!arguments->next_step && !recipe->output)
+    LK_TRY_EXIT(lk_take_file_flags(&recipe->files, context, &arguments->flags));
+    if (!arguments->next_step && !recipe->files.output && !recipe->files.look.path)
         return LK_WRONG_CALL("%s needs -o FILE", name.text);
     return LK_EXIT_OK;
 }
 
 lk_exit lk_recipe_read(lk_recipe *recipe, lumik_context *context, const lk_operation *operation,
                        int argc, char **argv) {
-    *recipe = (lk_recipe){.device = LUMIK_DEVICE_CPU};
+    *recipe = (lk_recipe){.files.only_looks = operation == &lk_look_at, .device = LUMIK_DEVICE_CPU};
+    char **inputs = argv + 1; /* those of all steps gather there */
     for (unsigned forms_seen = 0;;) {
-        lk_arguments arguments = {0};
+        lk_arguments arguments = {.takes_many_inputs = true};
         lk_list_flags(operation, &arguments.flags);
         LK_TRY_EXIT(lk_sort_words(argc, argv, &arguments));
         if (arguments.wants_help) {
             recipe->wants_help_on = operation;
             return LK_EXIT_OK;
         }
+        for (int i = 0; i < arguments.input_count; i++)
+            inputs[recipe->files.input_count++] = arguments.inputs[i];
         LK_TRY_EXIT(add_step(recipe, context, operation, &arguments, &forms_seen));
         if (!arguments.next_step)
             break;
@@ -143,8 +144,28 @@ lk_exit lk_recipe_read(lk_recipe *recipe, lumik_context *context, const lk_opera
     const lumik_view empty = lumik_view_compact(
         NULL, recipe->output_type ? recipe->output_type : LUMIK_F64, LK_AXES, shape);
     const lumik_status status = lk_recipe_call(recipe, context, &empty, &empty);
-    return lk_report_status(context,
-                            status ? status : lumik_context_set_device(context, recipe->device));
+    LK_TRY_EXIT(lk_report_status(
+        context, status ? status : lumik_context_set_device(context, recipe->device)));
+    LK_TRY_EXIT(lk_take_inputs(&recipe->files, inputs, recipe->files.input_count));
+    return lk_check_outputs(&recipe->files);
+}
+
+lk_exit lk_recipe_calibrate(lk_recipe *recipe, lumik_context *context, const char *path,
+                            const lk_metadata *metadata) {
+    const lk_calibration calibration = lk_calibration_of(metadata);
+    lk_exit result = LK_EXIT_OK;
+    lk_set_place("%s", path);
+    for (int step = 0; step < recipe->count && !result; step++) {
+        const lk_flag *flag = &recipe->in_units[step];
+        if (!flag->given)
+            continue;
+        lumik_view *array =
+            &recipe->arrays[step][flag->parameter - recipe->steps[step].operation->parameters];
+        lumik_free(array);
+        result = lk_make_array(context, flag, &calibration, array);
+    }
+    lk_clear_place();
+    return result;
 }
 
 lumik_status lk_recipe_call(const lk_recipe *recipe, lumik_context *context,
@@ -163,6 +184,7 @@ lumik_status lk_recipe_call(const lk_recipe *recipe, lumik_context *context,
 }
 
 void lk_recipe_free(lk_recipe *recipe) {
+    lk_files_free(&recipe->files);
     for (int step = 0; step < recipe->count; step++)
         for (int i = 0; i < LK_MAX_PARAMETERS; i++)
             lumik_free(&recipe->arrays[step][i]);

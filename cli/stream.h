@@ -4,6 +4,6 @@
 
 #include "recipe.h"
 
-lk_exit lk_stream_recipe(const lk_recipe *recipe, lumik_context *context);
+lk_exit lk_stream_recipe(lk_recipe *recipe, lumik_context *context);
 
 #endif

@@ -24,13 +24,14 @@ static lumik_view like_a_frame(const calibration *job, lumik_type type) {
 
 /* Raw as the input is, unless it is an image file. */
 static lk_exit open_file(calibration *job, const char *const *path) {
-    const lk_raw_format raw = lk_is_image_file(*path) ? (lk_raw_format){0} : job->request->raw;
+    lk_raw_format raw = lk_is_image_file(*path) ? (lk_raw_format){0} : job->request->raw;
+    raw.planes = 0;
     const lk_layout *layout = &job->file.layout;
     lk_frames_close(&job->file);
     LK_TRY_EXIT(lk_frames_open(&job->file, job->context, path, 1, raw));
     if (layout->planes == LK_ENDLESS)
         return LK_FAILURE("%s: only the input can be a pipe", *path);
-    if (raw.type && job->file.reader.file.size % lk_plane_bytes(layout))
+    if (job->file.stray_bytes)
         return LK_FAILURE("%s: it is neither an image file nor whole raw frames", *path);
     if (layout->height != job->cycle->shape[1] || layout->width != job->cycle->shape[2])
         return LK_FAILURE("%s: it has %lldx%lld pixels, but a frame has %lldx%lld", *path,

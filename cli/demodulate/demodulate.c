@@ -109,7 +109,7 @@ static lk_exit take_cycles(run *job) {
 static lk_exit report_the_rest(const run *job) {
     const long long frames = job->frames_left, bytes = job->frames.stray_bytes;
     const long long cycles = job->cycles, phases = job->phases;
-    const char *path = job->frames.reader.file.path;
+    const char *path = job->frames.stored.reader->file.path;
     if (!is_endless(job) && cycles != job->frames.layout.planes / phases)
         return LK_FAILURE("%s: the input changed while it was read", path);
     lk_message rest = {""};
@@ -179,13 +179,12 @@ const lk_own_command lk_demodulate_command = {
     .operation = &lk_demodulate,
     .usage = "INPUT... (-o FILE | --averages FILE)",
     .input = "INPUT...",
-    .input_help = "a stack of cycles, or files that make one; with --raw also a pipe, or - for "
-                  "standard input",
+    .input_help = LK_INPUTS_HELP,
     .notes = "Frame k of N is mean + amplitude * cos(2 pi H k / N - phase). A MAP is an image\n"
              "or a number. An ANGLE is in radians, unless it or its list ends with deg.\n"
              "Live: camera | lumik demodulate - --raw 256x256:u16 --phases 4 --averages -",
     .example = "lumik demodulate stack.tif -o out.tif --phases 4 --preview last.png",
-    .takes_many_inputs = true,
+    .file_flags = LK_INPUT_FLAGS,
     .list_flags = lk_list_demodulate_flags,
     .run = run_command,
 };

@@ -6,7 +6,6 @@
 #include "io/system.h"
 #include "io/table/number.h"
 #include "ops/demodulate/demodulate.h"
-#include "order.h"
 #include "values.h"
 
 /* A list ends with a NULL name. Its first has none. */
@@ -160,10 +159,6 @@ static const lk_own_flag own_flags[] = {
     {"averages", "FILE", lk_take_text, FIELD(averages),
      "a CSV row for each cycle, as soon as it is done; - is standard output"},
     {"preview", "FILE", lk_take_text, FIELD(preview), "a .png of the last cycle's images"},
-    {"raw", "WxH:TYPE", lk_take_raw_format, FIELD(raw),
-     "the input is bare little-endian pixels, such as 256x256:u16"},
-    {"keep-order", NULL, lk_take_switch, FIELD(keep_order),
-     "takes numbered files as listed (default in number order)"},
 
     {"phases", "N", lk_take_count, FIELD(phases), "the frames in a cycle (default all of them)",
      .fewest = 3, .most = LUMIK_MAX_CYCLE},
@@ -248,8 +243,8 @@ static lk_exit protect_inputs(const lk_cycle_request *request, const char *outpu
 
 lk_exit lk_cycle_request_read(lk_cycle_request *request, lumik_context *context,
                               const lk_arguments *arguments) {
-    *request = (lk_cycle_request){(const char *const *)arguments->inputs, arguments->input_count,
-                                  .options.size = sizeof(request->options)};
+    *request = (lk_cycle_request){arguments->files.inputs, arguments->files.input_count,
+                                  arguments->files.raw, .options.size = sizeof(request->options)};
     LK_TRY_EXIT(
         lk_read_own_flags(context, &arguments->flags, own_flags, request, &request->output));
     if (request->output && lk_has_extension(request->output, ".png") && !request->preview) {
@@ -269,8 +264,6 @@ lk_exit lk_cycle_request_read(lk_cycle_request *request, lumik_context *context,
         request->outputs[i] = LUMIK_QUANTITY_MEAN + i;
     while (request->outputs[request->output_count])
         request->output_count++;
-    if (!request->keep_order)
-        lk_put_in_number_order(arguments->inputs, arguments->input_count);
     return LK_EXIT_OK;
 }
 

@@ -13,14 +13,13 @@ typedef struct lk_map_source {
     double number;
 } lk_map_source;
 
-typedef enum lk_calibration { LK_GLOBAL = 1, LK_PER_PIXEL } lk_calibration;
+typedef enum lk_reference_use { LK_GLOBAL = 1, LK_PER_PIXEL } lk_reference_use;
 
 /* Zero or NULL where a flag is not given. */
 typedef struct lk_cycle_request {
     const char *const *inputs;
     int input_count;
     lk_raw_format raw;
-    bool keep_order;
 
     const char *output, *averages, *preview;
     int64_t outputs[LK_QUANTITIES + 1]; /* never empty once read, unless no image is wanted */

@@ -40,7 +40,7 @@ static lk_exit prepare(run *job) {
     LK_TRY_EXIT(lk_frames_read(&job->frames, job->images[0].data, 1, &read));
     if (!read)
         return LK_FAILURE("%s: the input has %lld bytes, and no whole frame",
-                          job->frames.reader.file.path, (long long)job->frames.stray_bytes);
+                          job->frames.stored.reader->file.path, (long long)job->frames.stray_bytes);
     LK_TRY_EXIT(
         lk_patterns_make(&job->patterns, job->context, request, &job->frames, &job->images[0]));
     if (!(job->matches = calloc((size_t)job->patterns.count, sizeof(*job->matches))))
@@ -76,8 +76,9 @@ static lk_exit stream(run *job) {
     LK_TRY_EXIT(result);
     LK_TRY_EXIT(lk_report_finish(&job->report));
     if (job->frames.stray_bytes)
-        lk_say("%s: ended after %lld frames; %lld bytes left over", job->frames.reader.file.path,
-               (long long)job->frames_done, (long long)job->frames.stray_bytes);
+        lk_say("%s: ended after %lld frames; %lld bytes left over",
+               job->frames.stored.reader->file.path, (long long)job->frames_done,
+               (long long)job->frames.stray_bytes);
     return job->request.overlay ? lk_overlay_save(job->context, &job->request,
                                                   &job->images[(job->frames_done - 1) % 2],
                                                   &job->patterns, job->matches)
@@ -109,14 +110,13 @@ const lk_own_command lk_match_command = {
     .operation = &lk_match,
     .usage = "INPUT... (--templates TABLE | --grid W[xH])",
     .input = "INPUT...",
-    .input_help = "the frames: a stack, or files that make one; with --raw also a pipe, or - for "
-                  "standard input",
+    .input_help = LK_INPUTS_HELP,
     .notes = "A TABLE is CSV with a header. A row gives a template's file, or its x, y, width\n"
              "and height in the reference. It may add a name, a threshold, a mask file, and\n"
              "search or else window_x, window_y, window_width and window_height. Positions\n"
              "are those of a template's top-left pixel.",
     .example = "lumik match frames.tif -o shifts.csv --grid 9 --search 4 --overlay shifts.png",
-    .takes_many_inputs = true,
+    .file_flags = LK_INPUT_FLAGS,
     .list_flags = lk_list_match_flags,
     .run = run_command,
 };

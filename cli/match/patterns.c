@@ -17,14 +17,14 @@ typedef struct gathering {
 
 static lk_exit read_plane(const gathering *job, lk_frames *file, bool as_frame, lumik_view *image) {
     const lk_layout *layout = &file->layout;
-    const char *path = file->paths[0];
+    const char *path = file->stored.paths[0];
     if (layout->planes != 1)
         return LK_FAILURE("%s: it has %lld planes, but must be one", path,
                           (long long)layout->planes);
-    if (as_frame && file->stored.type != job->frames->stored.type)
+    if (as_frame && file->stored.layout.type != job->frames->stored.layout.type)
         return LK_FAILURE("%s: it is %s, but the frames are %s", path,
-                          lumik_type_name(file->stored.type),
-                          lumik_type_name(job->frames->stored.type));
+                          lumik_type_name(file->stored.layout.type),
+                          lumik_type_name(job->frames->stored.layout.type));
     lumik_view stored = lumik_view_2d(NULL, layout->type, layout->height, layout->width),
                like = stored;
     like.type = as_frame ? job->frames->layout.type : like.type;

@@ -1,6 +1,5 @@
 #include "report.h"
 
-#include <iconv.h>
 #include <math.h>
 #include <string.h>
 
@@ -45,16 +44,17 @@ static void put_whole(row *line, int64_t value) {
 /* In CSV, an apostrophe keeps a spreadsheet from taking the text for a formula. */
 static void put_text(row *line, const char *text) {
     start_cell(line);
-    const bool is_formula = !line->as_json && *text && strchr("=+-@\t", *text);
-    const bool quoted = line->as_json || is_formula || strpbrk(text, ",;\"\t");
+    if (line->as_json) {
+        lk_print_json_text(line->stream, text);
+        return;
+    }
+    const bool is_formula = *text && strchr("=+-@\t", *text);
+    const bool quoted = is_formula || strpbrk(text, ",;\"\t");
     fprintf(line->stream, "%s%s", quoted ? "\"" : "", is_formula ? "'" : "");
     for (; *text; text++) {
-        if (line->as_json && (*text == '"' || *text == '\\' || (unsigned char)*text < ' '))
-            fprintf(line->stream, "\\u%04x", (unsigned char)*text);
-        else if (*text == '"')
-            fputs("\"\"", line->stream);
-        else
-            fputc(*text, line->stream);
+        if (*text == '"')
+            fputc('"', line->stream);
+        fputc(*text, line->stream);
     }
     fputs(quoted ? "\"" : "", line->stream);
 }
@@ -84,17 +84,10 @@ static void put_row(row *line, int64_t frame, int64_t index, const lk_pattern *p
 }
 
 static lk_exit check_names(const lk_patterns *patterns, const char *table) {
-    const iconv_t converter = iconv_open("UTF-8", "UTF-8");
-    if (converter == (iconv_t)-1)
-        return LK_FAILURE("out of memory");
-    bool valid = true;
-    for (int64_t i = 0; valid && i < patterns->count; i++) {
-        char copy[LK_FIELD_SIZE], *to = copy, *from = patterns->list[i].name;
-        size_t left = strlen(from), room = sizeof copy;
-        valid = iconv(converter, &from, &left, &to, &room) != (size_t)-1;
-    }
-    iconv_close(converter);
-    return valid ? LK_EXIT_OK : LK_FAILURE("%s: for JSON, save the table as UTF-8", table);
+    for (int64_t i = 0; i < patterns->count; i++)
+        if (!lk_is_utf8(patterns->list[i].name))
+            return LK_FAILURE("%s: for JSON, save the table as UTF-8", table);
+    return LK_EXIT_OK;
 }
 
 lk_exit lk_report_open(lk_report *report, const lk_match_request *request,

@@ -5,7 +5,6 @@
 
 #include "core/util.h"
 #include "ops/match/match.h"
-#include "order.h"
 #include "values.h"
 
 #define USUAL_SEARCH 8
@@ -39,10 +38,6 @@ static const lk_own_flag own_flags[] = {
     {"arrows", "SCALE", lk_take_positive, FIELD(arrows),
      "draws displacements, this many times longer, in place of the green boxes (default 1 with "
      "--grid)"},
-    {"raw", "WxH:TYPE", lk_take_raw_format, FIELD(raw),
-     "the input is bare little-endian pixels, such as 640x480:u8"},
-    {"keep-order", NULL, lk_take_switch, FIELD(keep_order),
-     "takes numbered files as listed (default in number order)"},
 
     {"templates", "TABLE", lk_take_text, FIELD(templates), "lists the templates"},
     {"grid", "W[xH]", take_pair, FIELD(grid), "a regular field of templates of this size",
@@ -100,8 +95,9 @@ lk_exit lk_protect_from_match(const lk_match_request *request, const char *input
 lk_exit lk_match_request_read(lk_match_request *request, lumik_context *context,
                               const lk_arguments *arguments) {
     *request = (lk_match_request){
-        (const char *const *)arguments->inputs,
-        arguments->input_count,
+        arguments->files.inputs,
+        arguments->files.input_count,
+        arguments->files.raw,
         .origin = {-1, -1},
         .search = {USUAL_SEARCH, USUAL_SEARCH},
         .threshold = NAN,
@@ -119,7 +115,5 @@ lk_exit lk_match_request_read(lk_match_request *request, lumik_context *context,
         request->format = lk_has_extension(request->output, ".json") ? LK_JSON : LK_CSV;
     if (!request->arrows && request->grid[0])
         request->arrows = 1;
-    if (!request->keep_order)
-        lk_put_in_number_order(arguments->inputs, arguments->input_count);
     return LK_EXIT_OK;
 }

@@ -12,7 +12,6 @@ typedef struct lk_match_request {
     const char *const *inputs;
     int input_count;
     lk_raw_format raw;
-    bool keep_order;
 
     const char *templates, *reference;
     int64_t grid[2], step[2], origin[2], search[2]; /* `origin` is -1 where it is not given */

@@ -53,13 +53,6 @@ static double choose_white(painter *paint, int layer) {
     return *white;
 }
 
-static void add_light(lk_colour *pixel, lk_colour colour, int brightness) {
-    for (int part = 0; part < 3; part++) {
-        const int light = (colour.parts[part] * brightness + LK_SHADES / 2) / (LK_SHADES - 1);
-        pixel->parts[part] = (uint8_t)lk_min(pixel->parts[part] + light, UINT8_MAX);
-    }
-}
-
 static void paint_values(painter *paint) {
     const float *values = paint->canvas->layers[0];
     const double gain = 1 / choose_white(paint, 0);
@@ -72,8 +65,8 @@ static void paint_channels(painter *paint) {
         const float *values = paint->canvas->layers[layer];
         const double gain = 1 / choose_white(paint, layer);
         for (int64_t i = 0; i < paint->pixels; i++)
-            add_light(&paint->picture.pixels[i], lk_channel_colours[layer].colour,
-                      lk_shade(values[i] * gain));
+            lk_add_light(&paint->picture.pixels[i], lk_channel_colours[layer].colour,
+                         lk_shade(values[i] * gain));
     }
 }
 
@@ -95,8 +88,8 @@ static void paint_z(painter *paint) {
             continue;
         const double depth = flat ? 0.5 : (sums[i] / weights[i] - range[0]) / span;
         /* The root lifts faint pixels, whose hue would not show. */
-        add_light(&paint->picture.pixels[i], paint->palette[lk_shade(depth)],
-                  lk_shade(sqrt(weights[i] / white)));
+        lk_add_light(&paint->picture.pixels[i], paint->palette[lk_shade(depth)],
+                     lk_shade(sqrt(weights[i] / white)));
     }
 }
 

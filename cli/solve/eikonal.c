@@ -181,7 +181,8 @@ static lk_exit read_and_solve(lumik_context *context, const lk_arguments *argume
 
 static lk_exit run(lumik_context *context, const lk_arguments *arguments) {
     request job = {
-        .files = {{arguments->inputs[0]},
+        .files = {&arguments->files,
+                  {arguments->inputs[0]},
                   .types[LABELS] = LUMIK_I32,
                   .gives_reals = true,
                   .reports = true,
@@ -199,7 +200,8 @@ const lk_own_command lk_eikonal_command = {
     .operation = &lk_eikonal,
     .usage = "SPEED -o FILE (--source X,Y | --mask FILE | ...)",
     .input = "SPEED",
-    .input_help = "a TIFF, PNG, JPEG or NPY file, from 0 up",
+    .input_help = "from 0 up: " LK_INPUTS_HELP,
+    .file_flags = LK_ALL_FILE_FLAGS,
     .notes = "A pixel that the front never reaches gets inf. A point or a spacing with a Z\n"
              "makes the stack a volume. A tolerance needs the method rouy-tourin.",
     .example = "lumik eikonal speed.tif -o times.tif --source 25,10 --spacing 0.2",

@@ -117,7 +117,11 @@ static lk_exit make_rule(lumik_context *context, request *job) {
 
 static lk_exit run(lumik_context *context, const lk_arguments *arguments) {
     request job = {
-        .files = {{arguments->inputs[0]}, .reports = true, .solve = solve, .user = &job},
+        .files = {&arguments->files,
+                  {arguments->inputs[0]},
+                  .reports = true,
+                  .solve = solve,
+                  .user = &job},
         .options.size = sizeof(job.options),
     };
     LK_TRY_EXIT(lk_read_own_flags(context, &arguments->flags, own_flags, &job, job.files.outputs));
@@ -132,7 +136,8 @@ const lk_own_command lk_iterate_command = {
     .operation = &lk_iterate,
     .usage = "INPUT -o FILE (--rule TEXT | --rule-file FILE)",
     .input = "INPUT",
-    .input_help = "where the iteration starts: a TIFF, PNG, JPEG or NPY file",
+    .input_help = "where the iteration starts: " LK_INPUTS_HELP,
+    .file_flags = LK_ALL_FILE_FLAGS,
     .notes = "In a rule, u[dy,dx] is a neighbour in the image, and u the pixel itself. With\n"
              "u[dz,dy,dx] a stack is a volume. It may have + - * / < <= > >= == != ! && || ?:\n"
              "and min, max, abs, sqrt, floor and inf, after any temporaries: 'name = value;'.",

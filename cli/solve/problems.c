@@ -4,6 +4,9 @@
 #include <string.h>
 
 #include "core/util.h"
+#include "files/batch.h"
+#include "files/input.h"
+#include "files/output.h"
 #include "io/depth.h"
 #include "io/system.h"
 #include "progress.h"
@@ -17,30 +20,47 @@ typedef struct group {
 
 typedef struct run {
     lumik_context *context;
-    const lk_problem_files *files;
-    lk_reader readers[LK_MAX_PROBLEM_INPUTS];
-    lk_writer writers[LK_MAX_PROBLEM_OUTPUTS];
+    lk_problem_files *files;
+    lk_files further[LK_MAX_PROBLEM_INPUTS]; /* each may be a folder */
+    lk_input readers[LK_MAX_PROBLEM_INPUTS];
+    lk_output writers[LK_MAX_PROBLEM_OUTPUTS];
     group inputs[LK_MAX_PROBLEM_INPUTS], outputs[LK_MAX_PROBLEM_OUTPUTS];
+    lk_extras extras;
     lk_depth depth;      /* of a group, whose pitch is its channels */
     int64_t done, count; /* problems */
     lumik_convergence worst;
 } run;
 
 static lk_exit check_names(const lk_operation *command, const lk_problem_files *files) {
-    if (!files->inputs[0] || !files->outputs[0])
+    const lk_files *image = files->image;
+    const char *second = files->outputs[1];
+    if (!image->input_count || (!image->output && !image->look.path))
         return LK_WRONG_CALL("%s needs an input file and -o FILE; see 'lumik help %s'",
                              lk_dashed(command->name).text, lk_dashed(command->name).text);
-    for (int to = 0; to < LK_MAX_PROBLEM_OUTPUTS && files->outputs[to]; to++) {
-        const char *output = files->outputs[to];
-        if (!lk_is_output_name(output))
-            return LK_WRONG_CALL("%s: the name must end in " LK_OUTPUT_EXTENSIONS, output);
-        if (to && (!strcmp(output, files->outputs[0]) || lk_same_file(output, files->outputs[0])))
-            return LK_WRONG_CALL("%s is named for two outputs", output);
-        for (int from = 0; from < LK_MAX_PROBLEM_INPUTS; from++)
+    LK_TRY_EXIT(lk_check_outputs(image));
+    if (image->is_batch && (second || files->finish))
+        return LK_WRONG_CALL("-o FOLDER/ allows no further output");
+    if (second && !lk_is_output_name(second))
+        return LK_WRONG_CALL("%s: the name must end in " LK_OUTPUT_EXTENSIONS, second);
+    const char *const others[] = {image->output, image->look.path};
+    for (int i = 0; second && i < LK_COUNT(others); i++)
+        if (others[i] && (!strcmp(second, others[i]) || lk_same_file(second, others[i])))
+            return LK_WRONG_CALL("%s is named for two outputs", second);
+    return lk_protect_inputs(image, second);
+}
+
+static lk_exit protect_further_inputs(const lk_problem_files *files) {
+    const char *const outputs[] = {files->image->output, files->image->look.path,
+                                   files->outputs[1]};
+    for (int to = 0; to < LK_COUNT(outputs); to++)
+        for (int from = 1; outputs[to] && from < LK_MAX_PROBLEM_INPUTS; from++)
             if (files->inputs[from])
-                LK_TRY_EXIT(lk_protect_input(files->inputs[from], output));
-    }
+                LK_TRY_EXIT(lk_protect_input(files->inputs[from], outputs[to]));
     return LK_EXIT_OK;
+}
+
+static bool has_output(const lk_problem_files *files, int index) {
+    return !index || files->outputs[index];
 }
 
 static lk_exit make_group(const run *job, const lk_layout *layout, group *made) {
@@ -56,13 +76,16 @@ static lk_exit make_group(const run *job, const lk_layout *layout, group *made) 
 }
 
 static lk_exit open_input(run *job, int index) {
-    lk_reader *reader = &job->readers[index];
-    if (!lk_reader_open(reader, job->files->inputs[index]))
-        return lk_report_file(&reader->file);
+    lk_input *input = &job->readers[index];
+    lk_files *further = &job->further[index];
+    if (index)
+        LK_TRY_EXIT(lk_take_inputs(further, (char **)&job->files->inputs[index], 1));
+    LK_TRY_EXIT(lk_input_open_stack(input, index ? further : job->files->image, true));
+    lk_reader *reader = input->reader;
     if (!index && job->files->volumes &&
-        !lk_find_volumes(&reader->layout, &reader->file, &job->depth))
+        !lk_find_volumes(&input->layout, &reader->file, &job->depth))
         return lk_report_file(&reader->file);
-    const lk_layout *own = &reader->layout, *image = &job->readers[0].layout;
+    const lk_layout *own = &input->layout, *image = &job->readers[0].layout;
     if (own->width != image->width || own->height != image->height ||
         (own->planes != image->planes && own->planes != job->depth.planes) ||
         (own->channels != image->channels && own->channels != 1))
@@ -92,11 +115,18 @@ static lk_exit open_files(run *job) {
         return LK_WRONG_CALL("%s needs one %s, but %s has %lld", files->needs_one,
                              files->volumes ? "volume" : "plane", files->inputs[0],
                              (long long)job->count);
-    for (int i = 0; i < LK_MAX_PROBLEM_OUTPUTS && files->outputs[i]; i++) {
+    for (int i = 0; i < LK_MAX_PROBLEM_OUTPUTS && has_output(files, i); i++) {
         lk_layout layout = *image;
         layout.type = output_type(files, i, image->type);
-        if (!lk_writer_open(&job->writers[i], files->outputs[i], &layout))
-            return lk_report_file(&job->writers[i].file);
+        /* Times and labels have no use for the colours and ranges of speeds. */
+        if (files->gives_reals && layout.metadata.extras) {
+            job->extras = *layout.metadata.extras;
+            job->extras.type = 0;
+            job->extras.min_is_white = false;
+            layout.metadata.extras = &job->extras;
+        }
+        LK_TRY_EXIT(lk_output_open(&job->writers[i], files->outputs[i],
+                                   i ? NULL : &files->image->look, &layout));
         LK_TRY_EXIT(make_group(job, &layout, &job->outputs[i]));
     }
     return LK_EXIT_OK;
@@ -132,7 +162,7 @@ static lumik_status call(const run *job, const lumik_view *views, lumik_converge
     for (int i = 0; i < LK_MAX_PROBLEM_INPUTS; i++)
         inputs[i] = files->inputs[i] ? &views[i] : NULL;
     for (int i = 0; i < LK_MAX_PROBLEM_OUTPUTS; i++)
-        outputs[i] = files->outputs[i] ? &views[LK_MAX_PROBLEM_INPUTS + i] : NULL;
+        outputs[i] = has_output(files, i) ? &views[LK_MAX_PROBLEM_INPUTS + i] : NULL;
     return files->solve(job->context, files->user, inputs, outputs, convergence);
 }
 
@@ -177,17 +207,18 @@ static lk_exit solve_group(run *job) {
         const group *input = &job->inputs[i];
         for (int64_t plane = 0; plane < plane_count(input) && !(input->is_shared && job->done);
              plane++)
-            if (!lk_read_plane(&job->readers[i], plane_of(input, plane)))
-                return lk_report_file(&job->readers[i].file);
-        lk_report_notice(&job->readers[i].file);
+            if (!lk_input_read(&job->readers[i], plane_of(input, plane)))
+                return lk_report_file(&job->readers[i].reader->file);
+        if (job->files->inputs[i])
+            lk_input_report_notice(&job->readers[i]);
     }
     for (int64_t channel = 0; channel < job->depth.pitch; channel++)
         for (int64_t sample = 0; sample < job->readers[0].layout.channels; sample++)
             LK_TRY_EXIT(solve_problem(job, channel, sample));
     for (int i = 0; i < LK_MAX_PROBLEM_OUTPUTS; i++)
         for (int64_t plane = 0; plane < plane_count(&job->outputs[i]); plane++)
-            if (!lk_write_plane(&job->writers[i], plane_of(&job->outputs[i], plane)))
-                return lk_report_file(&job->writers[i].file);
+            if (!lk_output_write(&job->writers[i], plane_of(&job->outputs[i], plane)))
+                return lk_report_file(&job->writers[i].writer.file);
     return LK_EXIT_OK;
 }
 
@@ -199,6 +230,7 @@ static int on_progress(void *user, double done) {
 
 static lk_exit solve_all(run *job) {
     const lk_problem_files *files = job->files;
+    LK_TRY_EXIT(protect_further_inputs(files));
     LK_TRY_EXIT(open_files(job));
     lumik_context_set_progress(job->context, on_progress, job);
     while (job->done < job->count)
@@ -207,40 +239,48 @@ static lk_exit solve_all(run *job) {
     if (files->finish)
         LK_TRY_EXIT(files->finish(job->context, files->user, &last));
     for (int i = LK_MAX_PROBLEM_OUTPUTS - 1; i >= 0; i--)
-        if (files->outputs[i] && !lk_writer_commit(&job->writers[i]))
-            return lk_report_file(&job->writers[i].file);
+        LK_TRY_EXIT(lk_output_commit(&job->writers[i]));
     return LK_EXIT_OK;
 }
 
-static void report(const lumik_convergence *ended) {
-    printf("iterations,residual,converged\n%lld,%.9g,%d\n", (long long)ended->iterations,
-           ended->residual, (int)ended->converged);
+static void report(const lumik_convergence *ended, bool has_standard_output) {
+    if (has_standard_output)
+        printf("iterations,residual,converged\n%lld,%.9g,%d\n", (long long)ended->iterations,
+               ended->residual, (int)ended->converged);
     if (!ended->converged)
         lk_say("not converged after %lld iterations", (long long)ended->iterations);
 }
 
-lk_exit lk_solve_files(lumik_context *context, const lk_operation *command,
-                       const lk_problem_files *files) {
-    run job = {context, files, .depth = {1, 1}, .worst.converged = 1};
-    LK_TRY_EXIT(check_names(command, files));
-    LK_TRY_EXIT(check_call(&job));
-    lk_catch_interrupts(context);
-    lk_progress_start();
+/* `user` is a run with no files open, which gathers the worst convergence. */
+static lk_exit solve_image(const lk_files *image, void *user) {
+    run *all = user, job = *all;
+    job.files->image = image;
+    job.files->inputs[0] = image->inputs[0];
+    job.files->outputs[0] = image->output;
     const lk_exit result = solve_all(&job);
-    lk_progress_erase();
-    lumik_context_set_progress(context, NULL, NULL);
-    lk_catch_interrupts(NULL);
-    if (result)
-        lk_report_interrupt(files->outputs[0]);
-    else if (files->reports)
-        report(&job.worst);
-    for (int i = 0; i < LK_MAX_PROBLEM_INPUTS; i++) {
-        lk_reader_close(&job.readers[i]);
-        lumik_free(&job.inputs[i].pixels);
-    }
+    if (!result)
+        all->worst = job.worst;
     for (int i = 0; i < LK_MAX_PROBLEM_OUTPUTS; i++) {
-        lk_writer_close(&job.writers[i]);
+        lk_output_close(&job.writers[i]);
         lumik_free(&job.outputs[i].pixels);
     }
+    for (int i = 0; i < LK_MAX_PROBLEM_INPUTS; i++) {
+        lk_input_close(&job.readers[i]);
+        lk_files_free(&job.further[i]);
+        lumik_free(&job.inputs[i].pixels);
+    }
     return result;
+}
+
+lk_exit lk_solve_files(lumik_context *context, const lk_operation *command,
+                       const lk_problem_files *files) {
+    lk_problem_files own = *files;
+    run all = {context, &own, .depth = {1, 1}, .worst.converged = 1};
+    const char *output = files->image->output;
+    LK_TRY_EXIT(check_names(command, files));
+    LK_TRY_EXIT(check_call(&all));
+    LK_TRY_EXIT(lk_run_on_files(files->image, context, solve_image, &all));
+    if (files->reports)
+        report(&all.worst, !output || strcmp(output, "-") != 0);
+    return LK_EXIT_OK;
 }

@@ -12,8 +12,9 @@
 #define LK_MAX_PROBLEM_OUTPUTS 2
 
 typedef struct lk_problem_files {
-    /* The first is the image. Another has as many planes, or those of one problem. Some may be
-     * NULL. */
+    const lk_files *image; /* and the first output */
+    /* The first stands for the image. Another has as many planes, or those of one problem. Some may
+     * be NULL. */
     const char *inputs[LK_MAX_PROBLEM_INPUTS];
     /* Like the image, in these types: 0 for its own. */
     const char *outputs[LK_MAX_PROBLEM_OUTPUTS];
@@ -36,8 +37,6 @@ typedef struct lk_problem_files {
 /* `command` is for the message about a missing input or output. */
 lk_exit lk_solve_files(lumik_context *context, const lk_operation *command,
                        const lk_problem_files *files);
-
-#define LK_OUTPUT_HELP "the file to write: " LK_OUTPUT_EXTENSIONS
 
 /* Flags that several solvers have, for the members of a struct. */
 #define LK_VOLUME_FLAG(request, member)                                                            \

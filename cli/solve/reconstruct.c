@@ -59,7 +59,8 @@ static lk_exit run(lumik_context *context, const lk_arguments *arguments,
                    const lk_operation *operation, const lk_own_flag *flags) {
     request job = {
         .operation = operation,
-        .files = {{arguments->inputs[0]},
+        .files = {&arguments->files,
+                  {arguments->inputs[0]},
                   .reports = operation == &lk_reconstruct,
                   .solve = solve,
                   .user = &job},
@@ -86,7 +87,8 @@ static lk_exit run(lumik_context *context, const lk_arguments *arguments,
         .operation = &lk_##id,                                                                     \
         .usage = first_word " -o FILE" more_usage,                                                 \
         .input = (first_word),                                                                     \
-        .input_help = "a TIFF, PNG, JPEG or NPY file",                                             \
+        .input_help = LK_INPUTS_HELP,                                                              \
+        .file_flags = LK_ALL_FILE_FLAGS,                                                           \
         .notes = (remarks),                                                                        \
         .example = (sample),                                                                       \
         .list_flags = list_##id,                                                                   \

@@ -1,14 +1,23 @@
 add_library(lumik_io STATIC
+  calibration.c
+  columns.c
   depth.c
   file.c
   formats.c
   imagej.c
+  imagej_parts.c
   layout.c
   matrix.c
   npy.c
   npy_header.c
+  ome_read.c
+  ome_write.c
+  raw.c
   samples.c
+  shaped.c
   system.c
+  tiff_directory.c
+  tiff_write.c
   table/array.c
   table/cells.c
   table/head.c
@@ -34,7 +43,7 @@ function(lumik_optional_format package)
   endif()
 endfunction()
 
-lumik_optional_format(TIFF tiff_handle.c tiff_labels.c tiff_page.c tiff_read.c tiff_write.c)
+lumik_optional_format(TIFF tiff_handle.c tiff_metadata.c tiff_page.c tiff_read.c)
 lumik_optional_format(PNG png.c)
 lumik_optional_format(JPEG jpeg.c)
 lumik_optional_format(HDF5 table/hdf5.c)

@@ -4,9 +4,6 @@
 
 #include "io/layout.h"
 
-/* Fills in `depth` from OME's or tifffile's description of a TIFF with so many samples a page. */
-void lk_read_depth(const char *description, int64_t samples, lk_metadata *metadata);
-
 /* A file that says nothing of its axes is one volume. Refuses planes that are all channels or time
  * points, and volumes that are not whole. */
 bool lk_find_volumes(const lk_layout *layout, lk_file *file, lk_depth *depth);

@@ -11,7 +11,8 @@
 typedef struct lk_file {
     const char *path; /* as the user gave it */
     FILE *stream;
-    int64_t size;             /* of a file being read */
+    int64_t size; /* of a file being read */
+    bool is_written;
     char *temporary, *target; /* of a file being written */
     char error[400];          /* without the path */
     char notice[200];         /* what the user should know, though nothing failed */

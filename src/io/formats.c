@@ -4,9 +4,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/util.h"
 #include "io/system.h"
 
 #define MAX_SPELLINGS 4
+#define SIGNATURE_BYTES 8
 
 typedef struct file_format {
     const char *name, *library;
@@ -27,8 +29,8 @@ static const file_format formats[] = {
         .extensions = {".tif", ".tiff"},
 #ifdef LK_HAVE_TIFF
         .decoder = &lk_tiff_decoder,
-        .encoder = &lk_tiff_encoder,
 #endif
+        .encoder = &lk_tiff_encoder,
     },
     {
         .name = "PNG",
@@ -58,11 +60,7 @@ static const file_format formats[] = {
     {0},
 };
 
-static const file_format *format_by_content(lk_file *file) {
-    char start[8];
-    const size_t length = fread(start, 1, sizeof start, file->stream);
-    if (fseek(file->stream, 0, SEEK_SET))
-        return NULL;
+static const file_format *format_by_content(const char *start, size_t length) {
     for (const file_format *format = formats; format->name; format++)
         for (int i = 0; i < MAX_SPELLINGS && format->signatures[i].bytes; i++)
             if (length >= format->signatures[i].length &&
@@ -72,14 +70,16 @@ static const file_format *format_by_content(lk_file *file) {
 }
 
 bool lk_has_extension(const char *path, const char *extension) {
-    const char *end = strrchr(path, '.');
-    for (; end && tolower((unsigned char)*end) == *extension; end++, extension++)
-        if (!*end)
-            return true;
-    return false;
+    const size_t length = strlen(path), own = strlen(extension);
+    for (size_t i = 0; own <= length && i < own; i++)
+        if (tolower((unsigned char)path[length - own + i]) != extension[i])
+            return false;
+    return own <= length;
 }
 
 static const file_format *format_by_name(const char *path) {
+    if (strcmp(path, "-") == 0)
+        path = ".npy";
     for (const file_format *format = formats; format->name; format++)
         for (int i = 0; i < MAX_SPELLINGS && format->extensions[i]; i++)
             if (lk_has_extension(path, format->extensions[i]))
@@ -94,7 +94,9 @@ static bool fail_left_out(lk_file *file, const file_format *format) {
 
 bool lk_is_image_file(const char *path) {
     lk_file file;
-    const bool known = lk_file_open(&file, path) && format_by_content(&file);
+    char start[SIGNATURE_BYTES];
+    const bool known = lk_file_open(&file, path) &&
+                       format_by_content(start, fread(start, 1, sizeof start, file.stream));
     lk_file_close(&file);
     return known;
 }
@@ -102,18 +104,32 @@ bool lk_is_image_file(const char *path) {
 bool lk_reader_open(lk_reader *reader, const char *path) {
     *reader = (lk_reader){0};
     lk_file *file = &reader->file;
-    if (!lk_file_open(file, path))
+    char start[SIGNATURE_BYTES];
+    int64_t length;
+    if (!lk_file_open_stream(file, path) ||
+        !lk_file_read_stream(file, start, sizeof start, &length))
         return false;
-    if (file->size == 0)
+    if (length == 0)
         return LK_FILE_FAIL(file, "the file is empty");
-    const file_format *format = format_by_content(file);
+    const file_format *format = format_by_content(start, (size_t)length);
     if (!format)
-        return LK_FILE_FAIL(file, "not a TIFF, PNG, JPEG or NPY file");
+        return LK_FILE_FAIL(file, "not a TIFF, PNG, JPEG or NPY file; bare pixels need --raw");
     if (!format->decoder)
         return fail_left_out(file, format);
+    if (!lk_file_rewind(file, start, length))
+        return false;
+    reader->format = format->name;
     reader->decoder = format->decoder;
     reader->state = lk_file_allocate(file, format->decoder->state_size);
     return reader->state && format->decoder->open(reader) && lk_layout_check(&reader->layout, file);
+}
+
+bool lk_reader_open_raw(lk_reader *reader, const char *path, lk_raw_format raw, bool must_count) {
+    *reader = (lk_reader){.format = "raw", .raw = raw, .decoder = &lk_raw_decoder};
+    return lk_file_open_stream(&reader->file, path) &&
+           (!must_count || raw.planes || reader->file.size >= 0 ||
+            lk_file_rewind(&reader->file, "", 0)) &&
+           lk_raw_decoder.open(reader);
 }
 
 bool lk_read_plane(lk_reader *reader, void *pixels) {
@@ -132,7 +148,15 @@ void lk_reader_close(lk_reader *reader) {
 }
 
 bool lk_is_output_name(const char *path) {
-    return format_by_name(path) != NULL;
+    return strcmp(path, "-") != 0 && format_by_name(path);
+}
+
+bool lk_is_image_name(const char *path) {
+    static const char *const only_read[] = {".jpg", ".jpeg", ".lsm", ".stk", ".btf", ".tf8"};
+    for (int i = 0; i < LK_COUNT(only_read); i++)
+        if (lk_has_extension(path, only_read[i]))
+            return true;
+    return lk_is_output_name(path);
 }
 
 bool lk_writer_open(lk_writer *writer, const char *path, const lk_layout *layout) {
@@ -161,6 +185,10 @@ bool lk_write_plane(lk_writer *writer, const void *pixels) {
     return true;
 }
 
+bool lk_write_bare_plane(lk_writer *writer, const void *pixels) {
+    return lk_file_write(&writer->file, pixels, lk_plane_bytes(&writer->layout));
+}
+
 static void release_encoder(lk_writer *writer) {
     if (writer->state && writer->encoder->close)
         writer->encoder->close(writer);
@@ -169,8 +197,10 @@ static void release_encoder(lk_writer *writer) {
 }
 
 bool lk_writer_commit(lk_writer *writer) {
+    writer->layout.planes = writer->planes_done;
+    const bool finished = !writer->encoder->finish || writer->encoder->finish(writer);
     release_encoder(writer);
-    return lk_file_commit(&writer->file);
+    return finished && lk_file_commit(&writer->file);
 }
 
 void lk_writer_close(lk_writer *writer) {

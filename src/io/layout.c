@@ -1,7 +1,8 @@
 #include "io/layout.h"
 
 bool lk_layout_check(const lk_layout *layout, lk_file *file) {
-    if (layout->planes < 1 || layout->height < 1 || layout->width < 1 || layout->channels < 1)
+    if ((layout->planes < 1 && layout->planes != LK_ENDLESS) || layout->height < 1 ||
+        layout->width < 1 || layout->channels < 1)
         return LK_FILE_FAIL(file, "the image has no pixels");
     const double bytes = (double)layout->height * (double)layout->width * (double)layout->channels *
                          (double)lumik_type_size(layout->type);
@@ -21,6 +22,27 @@ int64_t lk_plane_samples(const lk_layout *layout) {
 
 int64_t lk_plane_bytes(const lk_layout *layout) {
     return lk_plane_samples(layout) * lumik_type_size(layout->type);
+}
+
+bool lk_has_axes(const lk_layout *layout) {
+    const lk_metadata *axes = &layout->metadata;
+    return (double)axes->channels * (double)axes->slices * (double)axes->frames ==
+           (double)layout->planes;
+}
+
+const char *lk_axis_letters(const lk_metadata *metadata) {
+    return metadata->order[0] ? metadata->order : "CZT";
+}
+
+int64_t lk_axis_length(const lk_metadata *metadata, char letter) {
+    return letter == 'C' ? metadata->channels : letter == 'Z' ? metadata->slices : metadata->frames;
+}
+
+int64_t lk_axis_pitch(const lk_metadata *metadata, char letter) {
+    int64_t pitch = 1;
+    for (const char *axis = lk_axis_letters(metadata); *axis != letter; axis++)
+        pitch *= lk_axis_length(metadata, *axis);
+    return pitch;
 }
 
 int lk_layout_shape_text(const lk_layout *layout, char text[LK_SHAPE_TEXT_SIZE]) {

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "io/columns.h"
 #include "io/formats.h"
 #include "io/npy_header.h"
 #include "io/system.h"
@@ -13,7 +14,7 @@ typedef struct npy_reader {
     lk_npy_dtype dtype;
     bool column_major;
     char *stored_plane; /* for samples that need unpacking */
-    char *whole_array;  /* for column-major order, where each plane is spread over all the file */
+    lk_columns columns; /* for column-major order */
 } npy_reader;
 
 static bool describe_array(lk_file *file, npy_reader *npy, lk_metadata *array) {
@@ -70,25 +71,6 @@ static int64_t transposed_index(const lk_metadata *array, int64_t plane) {
     return index;
 }
 
-static bool gather_column_major(lk_reader *reader, char *plane) {
-    npy_reader *npy = reader->state;
-    const lk_layout *layout = &reader->layout;
-    const int64_t size = npy->dtype.sample.bits / 8;
-    const int64_t y_stride = layout->planes * size, x_stride = layout->height * y_stride;
-    if (!npy->whole_array) {
-        const int64_t bytes = layout->width * x_stride;
-        npy->whole_array = lk_file_allocate(&reader->file, bytes);
-        if (!npy->whole_array || !lk_file_read(&reader->file, npy->whole_array, bytes))
-            return false;
-    }
-    const char *first =
-        npy->whole_array + transposed_index(&layout->metadata, reader->planes_done) * size;
-    for (int64_t y = 0; y < layout->height; y++)
-        for (int64_t x = 0; x < layout->width; x++, plane += size)
-            memcpy(plane, first + y * y_stride + x * x_stride, (size_t)size);
-    return true;
-}
-
 static bool read_plane(lk_reader *reader, void *pixels) {
     npy_reader *npy = reader->state;
     lk_file *file = &reader->file;
@@ -99,8 +81,10 @@ static bool read_plane(lk_reader *reader, void *pixels) {
     char *stored = native ? pixels : npy->stored_plane;
     if (!stored)
         return false;
-    if (npy->column_major ? !gather_column_major(reader, stored)
-                          : !lk_file_read(file, stored, count * size))
+    const int64_t plane = transposed_index(&reader->layout.metadata, reader->planes_done);
+    if (npy->column_major
+            ? !lk_columns_read(&npy->columns, file, &reader->layout, size, plane, stored)
+            : !lk_file_read(file, stored, count * size))
         return false;
     if (npy->dtype.swapped)
         lk_swap_bytes(stored, count, size);
@@ -110,12 +94,13 @@ static bool read_plane(lk_reader *reader, void *pixels) {
 static void close_reader(lk_reader *reader) {
     npy_reader *npy = reader->state;
     free(npy->stored_plane);
-    free(npy->whole_array);
+    lk_columns_close(&npy->columns);
 }
 
 const lk_decoder lk_npy_decoder = {sizeof(npy_reader), open_reader, read_plane, close_reader};
 
-static bool open_writer(lk_writer *writer) {
+/* That of an endless stack has the same length once its planes are known. */
+static bool write_header(lk_writer *writer) {
     char shape[LK_SHAPE_TEXT_SIZE];
     const int rank = lk_layout_shape_text(&writer->layout, shape);
     const lk_sample sample = lk_sample_of_type(writer->layout.type);
@@ -126,7 +111,7 @@ static bool open_writer(lk_writer *writer) {
     length += snprintf(header + length, sizeof header - length,
                        "{'descr': '%s%c%d', 'fortran_order': False, 'shape': (%s%s), }", order,
                        (char)sample.number, sample.bits / 8, shape, rank == 1 ? "," : "");
-    while ((length + 1) % DATA_ALIGNMENT)
+    while ((length + 1) % DATA_ALIGNMENT || length + 1 < 2 * DATA_ALIGNMENT)
         header[length++] = ' ';
     header[length++] = '\n';
     header[PREFIX_BYTES - 2] = (char)((length - PREFIX_BYTES) & 255);
@@ -134,8 +119,9 @@ static bool open_writer(lk_writer *writer) {
     return lk_file_write(&writer->file, header, length);
 }
 
-static bool write_plane(lk_writer *writer, const void *pixels) {
-    return lk_file_write(&writer->file, pixels, lk_plane_bytes(&writer->layout));
+static bool finish(lk_writer *writer) {
+    return !writer->file.temporary ||
+           (lk_file_seek(&writer->file, 0, SEEK_SET) && write_header(writer));
 }
 
-const lk_encoder lk_npy_encoder = {0, open_writer, write_plane, NULL};
+const lk_encoder lk_npy_encoder = {0, write_header, lk_write_bare_plane, finish, NULL};

@@ -115,16 +115,19 @@ static bool open_writer(lk_writer *writer) {
     const lk_layout *layout = &writer->layout;
     lk_file *file = &writer->file;
     if (layout->planes > 1)
-        return LK_FILE_FAIL(file, "a PNG holds one plane, not %lld: write .tif or .npy",
-                            (long long)layout->planes);
+        return LK_FILE_FAIL(
+            file,
+            "a PNG holds one plane, not %lld: write .tif or .npy, or look at it with --preview",
+            (long long)layout->planes);
     if (layout->channels > 4)
         return LK_FILE_FAIL(file, "a PNG holds at most 4 channels, not %lld: write .tif or .npy",
                             (long long)layout->channels);
     if (layout->type != LUMIK_U8 && layout->type != LUMIK_U16)
-        return LK_FILE_FAIL(file,
-                            "a PNG holds u8 or u16, not %s: write .tif or .npy, or round and "
-                            "clip the values with --type u8 or --type u16",
-                            lumik_type_name(layout->type));
+        return LK_FILE_FAIL(
+            file,
+            "a PNG holds u8 or u16, not %s: write .tif or .npy, or round and "
+            "clip the values with --type u8 or --type u16, or rescale them with --preview",
+            lumik_type_name(layout->type));
     return start_codec(
         writer->state,
         png_create_write_struct(PNG_LIBPNG_VER_STRING, file, on_error, ignore_warning), file);
@@ -135,6 +138,8 @@ static bool write_plane(lk_writer *writer, const void *pixels) {
                                        PNG_COLOR_TYPE_RGB, PNG_COLOR_TYPE_RGB_ALPHA};
     const png_codec *codec = writer->state;
     const lk_layout *layout = &writer->layout;
+    if (writer->planes_done)
+        return LK_FILE_FAIL(&writer->file, "a PNG holds one plane, not more: write .tif or .npy");
     if (setjmp(png_jmpbuf(codec->png)))
         return false;
     png_set_write_fn(codec->png, &writer->file, write_bytes, skip_flush);
@@ -157,4 +162,4 @@ static void close_writer(lk_writer *writer) {
     png_destroy_write_struct(&codec->png, &codec->info);
 }
 
-const lk_encoder lk_png_encoder = {sizeof(png_codec), open_writer, write_plane, close_writer};
+const lk_encoder lk_png_encoder = {sizeof(png_codec), open_writer, write_plane, NULL, close_writer};

@@ -3,8 +3,10 @@
 
 #include "io/system.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdatomic.h>
@@ -15,6 +17,7 @@
 
 #define PIPE_BYTES (1 << 20)
 #define POLL_MILLISECONDS 100
+#define TEMPORARY_NAME ".lumik-XXXXXX"
 
 static bool fail_with_errno(lk_file *file, const char *action) {
     return LK_FILE_FAIL(file, "cannot %s: %s", action, strerror(errno));
@@ -61,6 +64,8 @@ bool lk_file_read_stream(lk_file *file, void *bytes, int64_t count, int64_t *don
     struct pollfd source = {.fd = fileno(file->stream), .events = POLLIN};
     /* With a time limit, as a signal may go to another thread. */
     for (*done = 0; *done < count && !lk_asked_to_finish();) {
+        if (lk_interrupted())
+            return LK_FILE_FAIL(file, "interrupted");
         if (poll(&source, 1, POLL_MILLISECONDS) <= 0)
             continue;
         const int64_t got = read(source.fd, (char *)bytes + *done, (size_t)(count - *done));
@@ -71,6 +76,39 @@ bool lk_file_read_stream(lk_file *file, void *bytes, int64_t count, int64_t *don
     return true;
 }
 
+const char *lk_scratch_folder(void) {
+    /* /tmp is often memory. */
+    const char *folder = getenv("TMPDIR");
+    return folder && *folder ? folder : "/var/tmp";
+}
+
+bool lk_file_create_scratch(lk_file *file) {
+    char name[PATH_MAX];
+    snprintf(name, sizeof name, "%s/" TEMPORARY_NAME, lk_scratch_folder());
+    *file = (lk_file){.path = lk_scratch_folder(), .is_written = true};
+    const int descriptor = mkstemp(name);
+    if (descriptor >= 0 && unlink(name) == 0)
+        file->stream = fdopen(descriptor, "w+b");
+    return file->stream || fail_with_errno(file, "create");
+}
+
+bool lk_file_rewind(lk_file *file, const char *start, int64_t length) {
+    if (file->size >= 0 && lseek(fileno(file->stream), 0, SEEK_CUR) == length)
+        return lk_file_seek(file, 0, SEEK_SET);
+    lk_file copy = {0};
+    char *bytes = lk_file_allocate(file, PIPE_BYTES);
+    bool done = bytes && lk_file_create_scratch(&copy) && lk_file_write(&copy, start, length);
+    file->size = length;
+    for (int64_t got = PIPE_BYTES; done && got == PIPE_BYTES; file->size += got)
+        done =
+            lk_file_read_stream(file, bytes, PIPE_BYTES, &got) && lk_file_write(&copy, bytes, got);
+    free(bytes);
+    done = done && lk_file_seek(&copy, 0, SEEK_SET);
+    fclose(file->stream);
+    file->stream = copy.stream;
+    return done || LK_FILE_FAIL(file, "its temporary copy in %s: %s", copy.path, copy.error);
+}
+
 static mode_t mode_of_new_files(void) {
     const mode_t mask = umask(0);
     umask(mask);
@@ -79,7 +117,7 @@ static mode_t mode_of_new_files(void) {
 
 /* Only within one folder is a rename sure to be atomic. */
 static bool open_temporary(lk_file *file, mode_t mode) {
-    static const char pattern[] = ".lumik-XXXXXX";
+    static const char pattern[] = TEMPORARY_NAME;
     const char *slash = strrchr(file->target, '/');
     const int folder_length = slash ? (int)(slash + 1 - file->target) : 0;
     const size_t size = folder_length + sizeof pattern;
@@ -105,8 +143,19 @@ static bool open_temporary(lk_file *file, mode_t mode) {
     return file->stream != NULL;
 }
 
+static bool open_standard_output(lk_file *file) {
+    *file = (lk_file){.path = "standard output", .is_written = true};
+    if (lk_is_terminal(stdout))
+        return LK_FILE_FAIL(file, "is a terminal, not a file or a pipe");
+    const int descriptor = dup(STDOUT_FILENO);
+    file->stream = descriptor < 0 ? NULL : fdopen(descriptor, "wb");
+    return file->stream || fail_with_errno(file, "write");
+}
+
 bool lk_file_create(lk_file *file, const char *path) {
-    *file = (lk_file){.path = path};
+    if (strcmp(path, "-") == 0)
+        return open_standard_output(file);
+    *file = (lk_file){.path = path, .is_written = true};
     struct stat status;
     const bool exists = stat(path, &status) == 0;
     if (exists && !check_regular(file, &status))
@@ -131,7 +180,7 @@ bool lk_file_commit(lk_file *file) {
     /* An error that a codec swallowed still spoils the file. */
     if (file->error[0])
         return false;
-    if (rename(file->temporary, file->target))
+    if (file->temporary && rename(file->temporary, file->target))
         return fail_with_errno(file, "write");
     free(file->temporary);
     file->temporary = NULL;
@@ -153,8 +202,8 @@ bool lk_file_seek(lk_file *file, int64_t offset, int origin) {
     if (fseeko(file->stream, offset, origin) == 0)
         return true;
     /* Seeking flushes, so this is where a full disk may show. */
-    return file->temporary ? fail_with_errno(file, "write")
-                           : LK_FILE_FAIL(file, "the file is damaged: it points past its end");
+    return file->is_written ? fail_with_errno(file, "write")
+                            : LK_FILE_FAIL(file, "the file is damaged: it points past its end");
 }
 
 int64_t lk_file_tell(const lk_file *file) {
@@ -173,6 +222,43 @@ bool lk_file_read_at(const lk_file *file, int64_t offset, void *bytes, int64_t c
 
 bool lk_path_exists(const char *path) {
     return access(path, F_OK) == 0;
+}
+
+bool lk_is_folder(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+bool lk_is_pipe(const char *path) {
+    struct stat status;
+    return strcmp(path, "-") == 0 ||
+           (stat(path, &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode));
+}
+
+bool lk_make_folder(const char *path) {
+    return lk_is_folder(path) || mkdir(path, 0777) == 0;
+}
+
+int lk_list_folder(const char *folder, char ***paths) {
+    struct dirent **entries;
+    const int found = scandir(folder, &entries, NULL, versionsort);
+    if (found < 0)
+        return -1;
+    const char *slash = folder[strlen(folder) - 1] == '/' ? "" : "/";
+    int count = 0;
+    bool failed = !(*paths = (char **)calloc((size_t)found + 1, sizeof(**paths)));
+    for (int i = 0; i < found; free(entries[i++])) {
+        char *path;
+        if (failed || entries[i]->d_name[0] == '.' ||
+            (failed = asprintf(&path, "%s%s%s", folder, slash, entries[i]->d_name) < 0))
+            continue;
+        if (lk_is_folder(path))
+            free(path);
+        else
+            (*paths)[count++] = path;
+    }
+    free((void *)entries);
+    return failed ? -1 : count;
 }
 
 bool lk_same_file(const char *path, const char *other) {
@@ -208,6 +294,9 @@ void lk_catch_interrupts(lumik_context *context) {
     /* Under nohup, a hangup must stay ignored. */
     if (sigaction(SIGHUP, NULL, &hangup) == 0 && hangup.sa_handler != SIG_IGN)
         sigaction(SIGHUP, &action, NULL);
+}
+
+void lk_ignore_write_signals(void) {
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
 }

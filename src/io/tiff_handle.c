@@ -12,8 +12,9 @@ static tmsize_t read_bytes(thandle_t handle, void *bytes, tmsize_t count) {
     return lk_file_read(file_of(handle), bytes, count) ? count : 0;
 }
 
-static tmsize_t write_bytes(thandle_t handle, void *bytes, tmsize_t count) {
-    return lk_file_write(file_of(handle), bytes, count) ? count : 0;
+static tmsize_t write_nothing(thandle_t handle, void *bytes, tmsize_t count) {
+    (void)handle, (void)bytes, (void)count;
+    return 0;
 }
 
 static toff_t seek(thandle_t handle, toff_t offset, int origin) {
@@ -25,7 +26,7 @@ static toff_t size_of_file(thandle_t handle) {
     return (toff_t)file_of(handle)->size;
 }
 
-/* The owner of the lk_file closes it, and sees a failed flush that TIFFClose would hide. */
+/* The owner of the lk_file closes it. */
 static int leave_open(thandle_t handle) {
     (void)handle;
     return 0;
@@ -49,14 +50,15 @@ static void on_warning(thandle_t client, const char *module, const char *format,
     }
 }
 
-bool lk_tiff_open(lk_tiff *handle, lk_file *file, const char *mode) {
+bool lk_tiff_open(lk_tiff *handle, lk_file *file) {
     TIFFSetErrorHandler(NULL);
     TIFFSetWarningHandler(NULL);
     TIFFSetErrorHandlerExt(on_error);
     TIFFSetWarningHandlerExt(on_warning);
     *handle = (lk_tiff){.file = file};
-    handle->tiff = TIFFClientOpen("TIFF", mode, handle, read_bytes, write_bytes, seek, leave_open,
-                                  size_of_file, NULL, NULL);
+    /* No mapping, and no chopping of a large strip into many small reads. */
+    handle->tiff = TIFFClientOpen("TIFF", "rmc", handle, read_bytes, write_nothing, seek,
+                                  leave_open, size_of_file, NULL, NULL);
     return lk_tiff_check(handle, handle->tiff != NULL);
 }
 

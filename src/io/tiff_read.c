@@ -1,18 +1,14 @@
 /* Finds the planes of a TIFF: its pages that are like the first full-size one, or else the run of
  * planes that ImageJ and MetaMorph put behind a single page. */
-#include "io/depth.h"
 #include "io/formats.h"
-#include "io/imagej.h"
 #include "io/system.h"
-#include "io/tiff_page.h"
-
-/* MetaMorph's UIC2 has an entry for each plane. */
-#define TAG_METAMORPH_PLANES 33629
+#include "io/tiff_metadata.h"
 
 typedef struct tiff_reader {
     lk_tiff handle;
     lk_tiff_page model;
-    lk_imagej imagej;
+    lk_extras extras;
+    lk_claim claim;
     bool single_directory;
 } tiff_reader;
 
@@ -27,30 +23,17 @@ static bool next_page(lk_tiff *handle) {
     return lk_tiff_check(handle, TIFFReadDirectory(handle->tiff));
 }
 
-static void read_metadata(tiff_reader *state, lk_metadata *metadata) {
-    TIFF *tiff = state->handle.tiff;
-    const char *description = "";
-    float x = 0, y = 0;
-    uint16_t unit = 0;
-    TIFFGetField(tiff, TIFFTAG_IMAGEDESCRIPTION, &description);
-    TIFFGetField(tiff, TIFFTAG_XRESOLUTION, &x);
-    TIFFGetField(tiff, TIFFTAG_YRESOLUTION, &y);
-    TIFFGetField(tiff, TIFFTAG_RESOLUTIONUNIT, &unit);
-    *metadata = (lk_metadata){.x_resolution = x, .y_resolution = y, .resolution_unit = unit};
-    state->imagej = lk_imagej_parse(description, metadata);
-    lk_read_depth(description, state->model.channels, metadata);
-}
-
-/* Chooses the model, counts the planes like it, and returns to the first page. */
+/* Chooses the model, counts the planes like it, and returns to the first of them. */
 static bool survey_pages(lk_reader *reader, int64_t *pages) {
     tiff_reader *state = reader->state;
     lk_tiff *handle = &state->handle;
+    int64_t first = 0;
     for (*pages = 1;; ++*pages) {
         const lk_tiff_page page = lk_tiff_page_describe(handle->tiff);
         if (*pages == 1 || (state->model.reduced && !page.reduced)) {
             state->model = page;
             reader->layout.planes = 0;
-            read_metadata(state, &reader->layout.metadata);
+            first = *pages - 1;
         }
         if (is_plane(&page, &state->model)) {
             if (!page.reduced && !lk_tiff_page_check(handle, &page))
@@ -58,20 +41,11 @@ static bool survey_pages(lk_reader *reader, int64_t *pages) {
             reader->layout.planes++;
         }
         if (TIFFLastDirectory(handle->tiff))
-            return *pages == 1 || lk_tiff_check(handle, TIFFSetDirectory(handle->tiff, 0));
+            return *pages == 1 ||
+                   lk_tiff_check(handle, TIFFSetDirectory(handle->tiff, (tdir_t)first));
         if (!next_page(handle))
             return false;
     }
-}
-
-static int64_t metamorph_planes(TIFF *tiff) {
-    /* libtiff registers a tag that it does not know with a 32-bit count. */
-    const TIFFField *field = TIFFFindField(tiff, TAG_METAMORPH_PLANES, TIFF_ANY);
-    uint32_t count = 0;
-    void *entries;
-    if (field && TIFFFieldPassCount(field) && TIFFFieldReadCount(field) == TIFF_VARIABLE2)
-        TIFFGetField(tiff, TAG_METAMORPH_PLANES, &count, &entries);
-    return count;
 }
 
 /* Whether the page's pixels lie in the file just as they will in memory, but for byte order. */
@@ -93,19 +67,21 @@ static int64_t room_for_planes(const lk_reader *reader, TIFF *tiff) {
     return start < end ? (int64_t)(end - start) / lk_plane_bytes(&reader->layout) : 0;
 }
 
-static bool accept_claim(lk_reader *reader, int64_t claimed, int64_t pages) {
+static bool accept_claim(lk_reader *reader, int64_t pages) {
     tiff_reader *state = reader->state;
     TIFF *tiff = state->handle.tiff;
-    if (pages == 1 && !state->imagej.images && !is_raw(tiff, &state->model))
-        return LK_FILE_FAIL(&reader->file, "a compressed MetaMorph stack is not supported");
-    const bool raw = pages == 1 && is_raw(tiff, &state->model);
-    const int64_t held = raw ? room_for_planes(reader, tiff) : reader->layout.planes;
+    const int64_t claimed = state->claim.planes;
+    if (pages == 1 && !is_raw(tiff, &state->model))
+        return LK_FILE_FAIL(&reader->file,
+                            "its %s claims %lld planes behind one directory, which is not "
+                            "supported with compression or tiles",
+                            state->claim.by, (long long)claimed);
+    const int64_t held = pages == 1 ? room_for_planes(reader, tiff) : reader->layout.planes;
     if (held < claimed)
         return LK_FILE_FAIL(&reader->file,
                             "the file is cut short or mislabelled: its %s claims %lld planes, "
                             "and it holds %lld",
-                            state->imagej.images ? "ImageJ description" : "MetaMorph tag",
-                            (long long)claimed, (long long)held);
+                            state->claim.by, (long long)claimed, (long long)held);
     state->single_directory = true;
     reader->layout.planes = claimed;
     return lk_file_seek(&reader->file, (int64_t)TIFFGetStrileOffset(tiff, 0), SEEK_SET);
@@ -116,8 +92,7 @@ static bool open_reader(lk_reader *reader) {
     lk_layout *layout = &reader->layout;
     const lk_tiff_page *model = &state->model;
     int64_t pages;
-    /* No mapping, and no chopping of a large strip into many small reads. */
-    if (!lk_tiff_open(&state->handle, &reader->file, "rmc") || !survey_pages(reader, &pages))
+    if (!lk_tiff_open(&state->handle, &reader->file) || !survey_pages(reader, &pages))
         return false;
     /* The survey checks no thumbnail, in case a full-size page follows. */
     if (model->reduced && !lk_tiff_page_check(&state->handle, model))
@@ -133,21 +108,16 @@ static bool open_reader(lk_reader *reader) {
     layout->channels = model->channels;
     layout->rgb = model->channels >= 3 && (model->photometric == PHOTOMETRIC_RGB ||
                                            model->photometric == PHOTOMETRIC_YCBCR);
-    state->imagej.biased_signed &= layout->type == LUMIK_U16;
-    if (state->imagej.biased_signed)
-        layout->type = LUMIK_I16;
-    if (!lk_layout_check(layout, &reader->file))
+    if (!lk_layout_check(layout, &reader->file) ||
+        !lk_tiff_read_metadata(&state->handle, model, layout, &state->extras, &state->claim) ||
+        (state->claim.planes > layout->planes && !accept_claim(reader, pages)))
         return false;
-
-    /* Bio-Formats counts the samples of a colour page as ImageJ channels. */
-    if (layout->channels > 1 && layout->metadata.channels == layout->channels &&
-        state->imagej.images == layout->planes * layout->channels) {
-        state->imagej.images = layout->planes;
-        layout->metadata.channels = 1;
-    }
-    const int64_t claimed =
-        state->imagej.images ? state->imagej.images : metamorph_planes(state->handle.tiff);
-    return claimed <= layout->planes || accept_claim(reader, claimed, pages);
+    state->claim.biased_signed &= layout->type == LUMIK_U16;
+    state->extras.type = layout->type;
+    state->extras.planes = layout->planes;
+    if (state->claim.biased_signed)
+        layout->type = LUMIK_I16;
+    return true;
 }
 
 static bool read_raw_plane(lk_reader *reader, void *pixels) {
@@ -176,7 +146,7 @@ static bool read_plane(lk_reader *reader, void *pixels) {
     const tiff_reader *state = reader->state;
     if (state->single_directory ? !read_raw_plane(reader, pixels) : !read_next_page(reader, pixels))
         return false;
-    if (state->imagej.biased_signed)
+    if (state->claim.biased_signed)
         for (int64_t i = 0, count = lk_plane_samples(&reader->layout); i < count; i++)
             ((uint16_t *)pixels)[i] ^= 0x8000;
     return true;
@@ -185,6 +155,7 @@ static bool read_plane(lk_reader *reader, void *pixels) {
 static void close_reader(lk_reader *reader) {
     tiff_reader *state = reader->state;
     lk_tiff_close(&state->handle);
+    lk_extras_free(&state->extras);
 }
 
 const lk_decoder lk_tiff_decoder = {sizeof(tiff_reader), open_reader, read_plane, close_reader};

@@ -145,7 +145,7 @@ def test_the_colours_of_phase_close_their_circle(lumik):
         ("in.npy --phases 3 --reference in.npy", 1, "not whole cycles of 3"),
         ("in.npy small.npy", 1, "small.npy: it has 3x2 pixels"),
         ("in.npy gone.npy", 1, "gone.npy: cannot open"),
-        ("-", 2, "needs --raw"),
+        ("rows.csv --phases 3", 1, "replace the input"),
         ("in.npy --raw 4x4:u16", 2, "--raw needs --phases"),
         ("in.npy --raw 4x4:u12 --phases 4", 2, "such as 256x256:u16"),
         ("in.npy --raw 2000000x2000000:u8 --phases 4", 1, "too large"),

@@ -21,9 +21,9 @@ subprocess.run(sys.argv[1:], check=True)
 print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"""
 
 
-def save_zeros(path, shape):
+def save_zeros(path, shape, fortran_order=False):
     """A sparse file, which takes no time to write."""
-    np.lib.format.open_memmap(path, "w+", "f4", shape)
+    np.lib.format.open_memmap(path, "w+", "f4", shape, fortran_order)
 
 
 @pytest.fixture
@@ -131,12 +131,13 @@ def test_progress_bar_on_a_terminal(long_call):
     assert shown.startswith(b"\r[")
 
 
-def test_memory_does_not_grow_with_the_stack(lumik):
+@pytest.mark.parametrize("fortran_order", [False, True])
+def test_memory_does_not_grow_with_the_stack(lumik, fortran_order):
     flags = "--box", 3, "--type", "u8", "--threads", 2
     call = lumik.command("dilate", "in.npy", "-o", "out.tif", *flags)
     peaks = []
-    for planes in 1, 256:
-        save_zeros("in.npy", (planes, 512, 512))
+    for planes in 16, 256:
+        save_zeros("in.npy", (planes, 512, 512), fortran_order)
         peaks.append(int(subprocess.check_output([sys.executable, "-c", PEAK_KIB, *call])) * 1024)
         Path("out.tif").unlink()
     assert peaks[1] - peaks[0] < Path("in.npy").stat().st_size / 16

@@ -1,6 +1,7 @@
 """Files from real microscopes and tools, which are kept outside the repository."""
 
 import csv
+import json
 from pathlib import Path
 
 import numpy as np
@@ -39,6 +40,23 @@ def test_sums(lumik, row):
     sums = samples.sum(), (samples * (1 + np.arange(samples.size) % 251)).sum()
     expected = float(row["sum"]), float(row["weighted_sum"])
     assert sums == pytest.approx(expected, rel=1e-9 if image.dtype.kind == "f" else 0, abs=0)
+
+
+@pytest.mark.parametrize(
+    ("name", "axes", "sizes"),
+    [
+        ("gen_ij_hyperstack_c2z3t4_u16.tif", "TZCYX", [0.1625, 0.5, 2.5]),
+        ("ij_zstack_calibrated.tif", "ZYX", [0.4151329, 0.4151329, None]),
+        ("ome_z4t4_u16_be.ome.tif", "TZYX", [0.065, 1, 10]),
+        ("zeiss_u16.lsm", "YX", [0.6918882, None, None]),
+    ],
+)
+def test_calibration(lumik, name, axes, sizes):
+    assert lumik.run("convert", DATA / "formats" / name, "-o", "out.tif").returncode == 0
+    for path in DATA / "formats" / name, "out.tif":
+        found = json.loads(lumik.run("info", path, "--json").stdout)
+        assert (found["axes"], found["unit"]) == (axes, "µm")
+        assert [found[key] for key in ("pixel_width", "z_spacing", "frame_interval")] == sizes
 
 
 def test_dilates_a_hyperstack(lumik):

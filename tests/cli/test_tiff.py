@@ -1,5 +1,7 @@
 """TIFF, against tifffile."""
 
+import itertools
+import os
 import struct
 from pathlib import Path
 
@@ -22,17 +24,20 @@ def overwrite_tags(path, **values):
             file.pages[0].tags[name].overwrite(value)
 
 
-@pytest.mark.parametrize("dtype", TYPES)
+@pytest.mark.parametrize("dtype", [*TYPES, "f2"])
 @pytest.mark.parametrize("byteorder", "<>")
-@pytest.mark.parametrize(
-    "storage",
-    [{}, {"rowsperstrip": 5, "compression": "lzw", "predictor": True}, {"tile": (16, 32)}],
-    ids=["plain", "strips", "tiles"],
-)
-def test_reads_grey(lumik, noise, dtype, byteorder, storage):
-    image = noise((2, 21, 37), dtype)
-    tifffile.imwrite("in.tif", image, byteorder=byteorder, **storage)
-    assert_array_equal(lumik.read("in.tif"), image, strict=True)
+def test_reads_each_codec_predictor_and_layout(lumik, noise, dtype, byteorder):
+    codecs = [(None, False), ("packbits", False)]
+    codecs += itertools.product(["lzw", "zlib", "zstd", "lzma"], [False, True])
+    layouts = [{}, {"rowsperstrip": 5, "bigtiff": True}, {"tile": (16, 32)}]
+    cases = list(itertools.product(codecs, layouts))
+    images = noise((len(cases), 2, 21, 37), dtype)
+    os.mkdir("in")
+    for index, ((compression, predictor), layout) in enumerate(cases):
+        options = {"compression": compression, "predictor": predictor, **layout}
+        tifffile.imwrite(f"in/{index}.tif", images[index], byteorder=byteorder, **options)
+    expected = images.reshape(-1, 21, 37).astype("f4" if dtype == "f2" else dtype)
+    assert_array_equal(lumik.read("in"), expected, strict=True)
 
 
 @pytest.mark.parametrize("planar", [False, True])
@@ -195,5 +200,5 @@ def test_keeps_imagej_axes_and_calibration(lumik, noise):
         assert_array_equal(file.asarray(), image)
         assert calibration.items() <= file.imagej_metadata.items()
         assert file.pages[0].resolution == (6.25, 4)
-        # ImageJ follows the directories only where it meets this tag.
-        assert "Orientation" in file.pages[0].tags
+    # ImageJ reads all planes from the first one's offset.
+    assert_array_equal(tifffile.memmap("out.tif"), image)

@@ -8,13 +8,20 @@
 
 #define DIGITS "0123456789"
 
-static bool differ_only_in_numbers(const char *name, const char *other) {
+static bool are_alike(const char *name, const char *other) {
     for (;; name++, other++) {
         name += strspn(name, DIGITS);
         other += strspn(other, DIGITS);
         if (!*name || *name != *other)
             return *name == *other;
     }
+}
+
+bool lk_differ_only_in_numbers(char *const *names, int count) {
+    for (int i = 1; i < count; i++)
+        if (!are_alike(names[i], names[0]))
+            return false;
+    return true;
 }
 
 static int compare(const void *a, const void *b) {
@@ -24,14 +31,12 @@ static int compare(const void *a, const void *b) {
 void lk_put_in_number_order(char **names, int count) {
     bool rises = false, falls = false, unequal = false;
     for (int i = 1; i < count; i++) {
-        if (!differ_only_in_numbers(names[i], names[0]))
-            return;
         const int order = lk_compare_numbered(names[i], names[i - 1]);
         rises |= order > 0;
         falls |= order < 0;
         unequal |= strlen(names[i]) != strlen(names[0]);
     }
-    if (!rises || !falls || !unequal)
+    if (!rises || !falls || !unequal || !lk_differ_only_in_numbers(names, count))
         return;
     qsort((void *)names, (size_t)count, sizeof(*names), compare);
     lk_say("the files are taken in number order, from %s to %s; --keep-order takes them as listed",
