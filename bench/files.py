@@ -22,7 +22,7 @@ from scipy import ndimage
 
 import inputs
 
-SIDE, PLANES, LONG_PLANES = 2048, 128, 720
+SIDE, PLANES, LONG_PLANES = 2048, 64, 720
 SIGMA = 2
 ROUNDS = 7
 MOST_OVER_COPY, LEAST_OVER_LIBVIPS, MOST_MEGABYTES = 1.5, 2, 200
@@ -36,7 +36,7 @@ print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"""
 def write_stack(path: Path, planes: int, imagej: bool = False) -> None:
     plane = inputs.image((SIDE, SIDE), "uint16")
     stack = (np.roll(plane, index, 0) for index in range(planes))
-    options = {"imagej": True, "truncate": True} if imagej else {}
+    options = {"imagej": True, "truncate": True} if imagej else {"bigtiff": True}
     tifffile.imwrite(path, stack, shape=(planes, SIDE, SIDE), dtype=plane.dtype, **options)
     os.sync()
 
@@ -52,11 +52,11 @@ def median_seconds(calls: dict[str, Callable[[], object]], output: Path) -> dict
     return {name: statistics.median(seconds) for name, seconds in samples.items()}
 
 
-def blur_with_libvips(source: Path, output: Path) -> None:
-    """Its kernel reaches as far as lumik's. It takes the stack as one tall image."""
+def blur_with_libvips(source: Path, output: Path, precision: str) -> None:
+    """Its kernel is half as wide as lumik's. It takes the stack as one tall image."""
     pyvips.cache_set_max(0)
     image = pyvips.Image.tiffload(str(source), n=-1, access="sequential")
-    image.gaussblur(SIGMA, min_ampl=np.exp(-8.1)).tiffsave(str(output))
+    image.gaussblur(SIGMA, precision=precision).cast("ushort").tiffsave(str(output))
 
 
 def is_dilated(source: Path, output: Path) -> bool:
@@ -74,16 +74,15 @@ def compare(program: str, folder: Path) -> bool:
     seconds = median_seconds(
         {
             "cp": run(["cp", "--reflink=never", source, output]),
-            "libvips": partial(blur_with_libvips, source, output),
+            "libvips": partial(blur_with_libvips, source, output, "integer"),
+            "libvips, float": partial(blur_with_libvips, source, output, "float"),
             "gaussian": run([program, "gaussian", *files, f"--sigma={SIGMA}"]),
             "dilate": run(dilate),
         },
         output,
     )
-    over_copy, over_libvips = (
-        seconds["dilate"] / seconds["cp"],
-        seconds["libvips"] / seconds["gaussian"],
-    )
+    over_copy = seconds["dilate"] / seconds["cp"]
+    over_libvips = min(seconds["libvips"], seconds["libvips, float"]) / seconds["gaussian"]
     print(
         f"{source.stat().st_size / 1e9:.2f} GB:",
         ", ".join(f"{k} {v:.3g}" for k, v in seconds.items()),

@@ -15,6 +15,7 @@ add_executable(lumik_program
   files/order.c
   files/output.c
   files/preview.c
+  files/relay.c
   files/request.c
   flags.c
   frames.c

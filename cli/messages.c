@@ -1,3 +1,4 @@
+#define _POSIX_C_SOURCE 200809L
 #include "messages.h"
 
 #include <stdarg.h>
@@ -20,12 +21,14 @@ void lk_clear_place(void) {
 }
 
 void lk_say(const char *format, ...) {
+    flockfile(stderr);
     lk_progress_erase();
     va_list arguments;
     va_start(arguments, format);
     fprintf(stderr, "lumik: %s%s", place.text, place.text[0] ? ": " : "");
     vfprintf(stderr, format, arguments);
     fputc('\n', stderr);
+    funlockfile(stderr);
     va_end(arguments);
 }
 

@@ -8,7 +8,7 @@
 
 typedef enum lk_exit { LK_EXIT_OK = 0, LK_EXIT_FAILURE = 1, LK_EXIT_WRONG_CALL = 2 } lk_exit;
 
-/* One line after "lumik: ", in place of any progress bar. */
+/* One line after "lumik: ", in place of any progress bar. Any thread may say one. */
 LK_FORMAT(1) void lk_say(const char *format, ...);
 
 /* Until it is cleared, every message starts with this. */

@@ -9,7 +9,7 @@
 static struct {
     bool on_terminal;
     double started, next_draw;
-    int width; /* of what is on the screen */
+    _Atomic int width; /* of what is on the screen */
 } bar;
 
 void lk_progress_start(void) {

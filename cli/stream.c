@@ -1,6 +1,5 @@
 #include "stream.h"
 
-#include <pthread.h>
 #include <string.h>
 
 #include "core/context.h"
@@ -8,6 +7,7 @@
 #include "files/batch.h"
 #include "files/input.h"
 #include "files/output.h"
+#include "files/relay.h"
 #include "io/depth.h"
 #include "progress.h"
 
@@ -17,28 +17,33 @@
 /* Enough that transfers and kernels overlap. */
 #define GPU_BATCH_BYTES (32 << 20)
 
+/* A third batch lets a slow stage keep busy, but volumes are too large for that. */
+#define MOST_BATCHES 3
+
 /* Its views are (planes, channels, y, x, samples). Those channels are the ones that lie between a
  * volume's planes. */
 typedef struct batch {
     lumik_view input, output;
-    int64_t planes;
+    int64_t read, filtered; /* the planes in each */
 } batch;
 
-/* While one batch is filtered, the next is read and the one before is written. */
+/* While one batch is filtered, the next are read and those before are written. */
 typedef struct stream {
     lk_recipe *recipe;
     lumik_context *context;
     lk_input input;
     lk_output output;
-    int64_t most, read, filtered, unwritten; /* planes */
+    int64_t most, read, filtered, filtering; /* planes */
     bool has_ended;
+    lk_exit filter_result;
     lumik_device explained;
-    batch batches[2], *current, *other;
+    batch batches[MOST_BATCHES];
+    int batch_count;
 } stream;
 
 static int on_progress(void *user, double batch_done) {
     const stream *flow = user;
-    lk_progress_show(((double)flow->filtered + batch_done * (double)flow->current->planes) /
+    lk_progress_show(((double)flow->filtered + batch_done * (double)flow->filtering) /
                      (double)flow->input.layout.planes);
     return 0;
 }
@@ -47,26 +52,29 @@ static void *plane_in(const lumik_view *planes, int64_t index) {
     return (char *)planes->data + index * planes->strides[1];
 }
 
-/* These two work on the other batch, and return the file that failed or NULL. */
-static void *read_batch(void *user) {
+static lk_pace read_batch(void *user, int64_t index) {
     stream *flow = user;
-    batch *next = flow->other;
-    while (!flow->has_ended && next->planes < flow->most) {
-        const bool done = lk_input_read(&flow->input, plane_in(&next->input, next->planes));
+    batch *own = &flow->batches[index % flow->batch_count];
+    int64_t count = 0;
+    while (!flow->has_ended && count < flow->most) {
+        const bool done = lk_input_read(&flow->input, plane_in(&own->input, count));
         if (flow->input.reader->file.error[0])
-            return &flow->input.reader->file;
-        next->planes += done;
-        flow->has_ended = !done || (flow->read += 1) == flow->input.layout.planes;
+            return LK_HAS_FAILED;
+        count += done;
+        flow->has_ended = !done || ++flow->read == flow->input.layout.planes;
     }
-    return NULL;
+    lk_input_report_notice(&flow->input);
+    own->read = count;
+    return count ? LK_GOES_ON : LK_HAS_ENDED;
 }
 
-static void *write_batch(void *user) {
+static lk_pace write_batch(void *user, int64_t index) {
     stream *flow = user;
-    for (int64_t i = 0; i < flow->unwritten; i++)
-        if (!lk_output_write(&flow->output, plane_in(&flow->other->output, i)))
-            return &flow->output.writer.file;
-    return NULL;
+    const batch *own = &flow->batches[index % flow->batch_count];
+    for (int64_t i = 0; i < own->filtered; i++)
+        if (!lk_output_write(&flow->output, plane_in(&own->output, i)))
+            return LK_HAS_FAILED;
+    return LK_GOES_ON;
 }
 
 /* As (samples, channels, planes, y, x), so that channels never mix. */
@@ -81,44 +89,26 @@ static lumik_view channels_first(const lumik_view *all, int64_t planes) {
     };
 }
 
-static lk_exit filter_batch(stream *flow) {
+static lk_pace filter_batch(void *user, int64_t index) {
+    stream *flow = user;
+    batch *own = &flow->batches[index % flow->batch_count];
+    flow->filtering = own->filtered = own->read;
     lumik_context *context = flow->context;
-    const lumik_view image = channels_first(&flow->current->input, flow->current->planes);
-    const lumik_view out = channels_first(&flow->current->output, flow->current->planes);
+    const lumik_view image = channels_first(&own->input, own->read);
+    const lumik_view out = channels_first(&own->output, own->read);
     context->choice.calls_to_come =
         lk_divide_up(lk_max(flow->input.layout.planes - flow->filtered, 0), flow->most);
-    LK_TRY_EXIT(lk_report_status(context, lk_recipe_call(flow->recipe, context, &image, &out)));
+    flow->filter_result =
+        lk_report_status(context, lk_recipe_call(flow->recipe, context, &image, &out));
+    if (flow->filter_result)
+        return LK_HAS_FAILED;
     const lumik_device device = lumik_context_last_device(context);
     if (flow->recipe->explains && device != flow->explained)
         lk_say("%s from plane %lld on: %s", lk_device_names[device - LUMIK_DEVICE_CPU],
                (long long)flow->filtered + 1, lumik_context_device_reason(context));
     flow->explained = device;
-    return LK_EXIT_OK;
-}
-
-static lk_exit filter_between_files(stream *flow) {
-    void *(*const tasks[])(void *) = {read_batch, write_batch};
-    const bool needed[] = {!flow->has_ended, flow->unwritten > 0};
-    pthread_t threads[LK_COUNT(tasks)];
-    bool started[LK_COUNT(tasks)];
-    lk_exit result = LK_EXIT_OK;
-    for (int i = 0; i < LK_COUNT(tasks); i++) {
-        const int error =
-            needed[i] && !result ? pthread_create(&threads[i], NULL, tasks[i], flow) : 0;
-        if (error)
-            result = LK_FAILURE("cannot start a thread: %s", strerror(error));
-        started[i] = needed[i] && !result;
-    }
-    if (!result)
-        result = filter_batch(flow);
-    for (int i = 0; i < LK_COUNT(tasks); i++) {
-        void *failed = NULL;
-        if (started[i])
-            pthread_join(threads[i], &failed);
-        if (failed && !result)
-            result = lk_report_file(failed);
-    }
-    return result;
+    flow->filtered += own->filtered;
+    return LK_GOES_ON;
 }
 
 static lk_exit allocate_batches(stream *flow, const lk_layout *to) {
@@ -133,7 +123,8 @@ static lk_exit allocate_batches(stream *flow, const lk_layout *to) {
     flow->most = depth.planes * depth.pitch;
     lumik_view like = {
         .rank = 5, .shape = {depth.planes, depth.pitch, from->height, from->width, from->channels}};
-    for (int i = 0; i < (flow->most < planes ? 4 : 2); i++) {
+    flow->batch_count = MOST_BATCHES - flow->recipe->has_volumes;
+    for (int i = 0; i < 2 * flow->batch_count && i / 2 * flow->most < planes; i++) {
         batch *each = &flow->batches[i / 2];
         like.type = i % 2 ? to->type : from->type;
         LK_TRY_EXIT(
@@ -144,19 +135,12 @@ static lk_exit allocate_batches(stream *flow, const lk_layout *to) {
 }
 
 static lk_exit filter_all(stream *flow) {
-    flow->other = &flow->batches[0], flow->current = &flow->batches[1];
-    if (read_batch(flow))
-        return lk_report_file(&flow->input.reader->file);
-    for (;;) {
-        batch *done = flow->current;
-        flow->current = flow->other, flow->other = done;
-        flow->filtered += flow->unwritten = done->planes;
-        done->planes = 0;
-        lk_input_report_notice(&flow->input);
-        if (!flow->current->planes)
-            return write_batch(flow) ? lk_report_file(&flow->output.writer.file) : LK_EXIT_OK;
-        LK_TRY_EXIT(filter_between_files(flow));
-    }
+    static const lk_stage stages[] = {read_batch, filter_batch, write_batch};
+    int failed;
+    LK_TRY_EXIT(lk_relay(stages, flow, flow->batch_count, &failed));
+    if (failed < 0 || flow->filter_result)
+        return flow->filter_result;
+    return lk_report_file(failed ? &flow->output.writer.file : &flow->input.reader->file);
 }
 
 static lk_exit process_files(stream *flow, const lk_files *files) {
@@ -181,7 +165,7 @@ static lk_exit stream_files(const lk_files *files, void *user) {
     const lk_exit result = process_files(&flow, files);
     lk_output_close(&flow.output);
     lk_input_close(&flow.input);
-    for (int i = 0; i < 2; i++) {
+    for (int i = 0; i < MOST_BATCHES; i++) {
         lumik_free(&flow.batches[i].input);
         lumik_free(&flow.batches[i].output);
     }

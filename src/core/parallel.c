@@ -37,13 +37,13 @@ static void take_items(loop *items, int index, int threads) {
 }
 
 #ifdef _OPENMP
-/* A forked child has no workers, yet libgomp would wait for them. */
-static void dismiss_workers(void) {
+void lk_dismiss_workers(void) {
     omp_pause_resource_all(omp_pause_soft);
 }
 
+/* A forked child has no workers, yet libgomp would wait for them. */
 __attribute__((constructor)) static void prepare_for_forks(void) {
-    pthread_atfork(dismiss_workers, NULL, NULL);
+    pthread_atfork(lk_dismiss_workers, NULL, NULL);
 }
 
 int lk_default_threads(void) {
@@ -60,6 +60,8 @@ static void take_items_together(loop *items, int threads) {
         take_items(items, omp_get_thread_num(), (int)lk_min(omp_get_num_threads(), threads));
 }
 #else
+void lk_dismiss_workers(void) {}
+
 int lk_default_threads(void) {
     return 1;
 }

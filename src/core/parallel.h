@@ -29,4 +29,7 @@ lumik_status lk_parallel_shares(lumik_context *context, int threads, lk_task tas
  * gathered. False when the task should give up. */
 bool lk_advance(lk_worker *worker, int64_t work, int64_t batch);
 
+/* Ends the calling thread's workers, which would otherwise spin for some 10 ms after a loop. */
+void lk_dismiss_workers(void);
+
 #endif

@@ -27,7 +27,7 @@ public final class Reopen {
                                       lut.min, lut.max));
         for (int plane = 1; plane <= stack.getSize(); plane++) {
             ImageProcessor pixels = stack.getProcessor(plane);
-            line.append(", " + stack.getSliceLabel(plane) + " " +
+            line.append(", " + stack.getShortSliceLabel(plane) + " " +
                         Arrays.deepHashCode(pixels.getFloatArray()));
         }
         return line.toString();
