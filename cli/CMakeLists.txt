@@ -45,7 +45,6 @@ add_executable(lumik_program
   render/request.c
   render/scale.c
   render/stack.c
-  render/vendors.c
   sizes.c
   solve/eikonal.c
   solve/iterate.c

@@ -82,20 +82,6 @@ static lk_exit find_column(const lk_plan *plan, const lk_table *table, const cha
         (int)name.length, name.start, count ? ", so give a number" : "", list_columns(table).text);
 }
 
-/* Without names that say otherwise, a narrow table is x, y, intensity, sigma. */
-static bool take_in_order(lk_plan *plan, const lk_table *table, const lk_request *request) {
-    static const lk_role order[] = {LK_X, LK_Y, LK_INTENSITY, LK_SIGMA};
-    if (table->column_count > LK_COUNT(order) || request->columns[LK_X] || request->columns[LK_Y])
-        return false;
-    for (lk_role role = 0; role < LK_POINT_ROLES; role++)
-        if (plan->sources[role].exists && (role <= LK_Z || role == LK_CHANNEL))
-            return false;
-    for (int i = 0; i < table->column_count; i++)
-        if (!plan->sources[order[i]].exists)
-            plan->sources[order[i]] = (lk_source){true, .column = i};
-    return true;
-}
-
 /* A column that a flag gave one meaning does not keep another that was only assumed. */
 static void drop_assumed_uses(lk_plan *plan, const lk_request *request, int column) {
     for (lk_role role = 0; role < LK_POINT_ROLES; role++)
@@ -105,14 +91,17 @@ static void drop_assumed_uses(lk_plan *plan, const lk_request *request, int colu
 
 static lk_exit choose_columns(lk_plan *plan, const lk_table *table, const lk_request *request) {
     lk_source *sources = plan->sources;
+    int columns[LK_POINT_ROLES];
+    lk_name_roles(plan->vendor, table, columns);
+    const bool assumed =
+        !request->columns[LK_X] && !request->columns[LK_Y] && lk_assume_order(table, columns);
     for (lk_role role = 0; role < LK_POINT_ROLES; role++) {
-        const int count = lk_find_listed(table, plan->vendor->columns[role], &sources[role].column);
-        sources[role].exists = count > 0;
-        if (count > 1 && !request->columns[role])
+        if (columns[role] == LK_SEVERAL_COLUMNS && !request->columns[role])
             return LK_FAILURE("several columns could be %s, so choose one with %s; %s",
                               roles[role].name, roles[role].flag, list_columns(table).text);
+        if (columns[role] >= 0)
+            sources[role] = (lk_source){true, .column = columns[role]};
     }
-    const bool assumed = take_in_order(plan, table, request);
     if (request->columns[LK_SIGMA])
         sources[LK_SIGMA_Y].exists = false;
 
@@ -177,10 +166,7 @@ static lk_exit keep_needed_columns(lk_plan *plan, const lk_table *table,
 }
 
 static lk_unit stated_unit(const lk_plan *plan, const lk_table *table, lk_role role) {
-    const lk_unit unit = table->names[plan->sources[role].column].unit;
-    if (unit)
-        return unit;
-    return role == LK_Z || role == LK_SIGMA_Z ? plan->vendor->z_unit : plan->vendor->unit;
+    return lk_stated_unit(plan->vendor, table, plan->sources[role].column, role);
 }
 
 static lk_exit choose_units(lk_plan *plan, const lk_table *table, const lk_request *request) {

@@ -4,8 +4,8 @@
 
 #include "arguments.h"
 #include "filter.h"
+#include "io/table/vendors.h"
 #include "scale.h"
-#include "vendors.h"
 
 /* As typed, so x first. */
 typedef struct lk_lengths {

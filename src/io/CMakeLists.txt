@@ -26,7 +26,8 @@ add_library(lumik_io STATIC
   table/number.cpp
   table/table.c
   table/text.c
-  table/units.c)
+  table/units.c
+  table/vendors.c)
 target_compile_features(lumik_io PRIVATE cxx_std_17)
 target_link_libraries(lumik_io PUBLIC lumik_internal)
 

@@ -19,7 +19,8 @@ static const struct {
     {HDF5_SIGNATURE, .format = &lk_hdf5_table},
 #else
     {HDF5_SIGNATURE,
-     .refusal = "this build has no HDF5 support: install libhdf5 and build lumik again"},
+     .refusal = "this build has no HDF5 support: export the table as CSV, or use a lumik program "
+                "that was built with libhdf5"},
 #endif
     {"MATLAB 5.0 MAT", .refusal = "MATLAB files are not read: export the table as CSV"},
     {"MATLAB 7.3 MAT", .refusal = "MATLAB files are not read: export the table as CSV"},

@@ -1,6 +1,6 @@
 /* What the programs that write tables of points call their columns. */
-#ifndef LK_CLI_RENDER_VENDORS_H
-#define LK_CLI_RENDER_VENDORS_H
+#ifndef LK_IO_TABLE_VENDORS_H
+#define LK_IO_TABLE_VENDORS_H
 
 #include "io/table/table.h"
 
@@ -38,6 +38,18 @@ const lk_vendor *lk_find_vendor(const lk_table *table);
 
 /* Counts the columns that answer to the best name in a list, which may be NULL, and gives one. */
 int lk_find_listed(const lk_table *table, const char *names, int *column);
+
+enum { LK_NO_COLUMN = -1, LK_SEVERAL_COLUMNS = -2 };
+
+/* Gives each role of a point the column that the vendor's names point to. */
+void lk_name_roles(const lk_vendor *vendor, const lk_table *table, int *columns);
+
+/* Without names that say otherwise, a narrow table is x, y, intensity, sigma. Fills those in, and
+ * says whether it did. */
+bool lk_assume_order(const lk_table *table, int *columns);
+
+/* That of a column in a role: what its name says, or else what its vendor uses. */
+lk_unit lk_stated_unit(const lk_vendor *vendor, const lk_table *table, int column, lk_role role);
 
 /* The size in nanometres from the YAML file beside a table, or 0. */
 double lk_read_camera_pixel(const char *table_path);

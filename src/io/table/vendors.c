@@ -1,4 +1,4 @@
-#include "vendors.h"
+#include "io/table/vendors.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -67,6 +67,33 @@ const lk_vendor *lk_find_vendor(const lk_table *table) {
             lk_find_listed(table, vendor->columns[LK_Y], &column))
             return vendor;
     return &lk_plain_table;
+}
+
+void lk_name_roles(const lk_vendor *vendor, const lk_table *table, int *columns) {
+    for (lk_role role = 0; role < LK_POINT_ROLES; role++) {
+        const int count = lk_find_listed(table, vendor->columns[role], &columns[role]);
+        if (count != 1)
+            columns[role] = count ? LK_SEVERAL_COLUMNS : LK_NO_COLUMN;
+    }
+}
+
+bool lk_assume_order(const lk_table *table, int *columns) {
+    static const lk_role order[] = {LK_X, LK_Y, LK_INTENSITY, LK_SIGMA};
+    if (table->column_count > LK_COUNT(order))
+        return false;
+    for (lk_role role = 0; role < LK_POINT_ROLES; role++)
+        if (columns[role] != LK_NO_COLUMN && (role <= LK_Z || role == LK_CHANNEL))
+            return false;
+    for (int i = 0; i < table->column_count; i++)
+        if (columns[order[i]] == LK_NO_COLUMN)
+            columns[order[i]] = i;
+    return true;
+}
+
+lk_unit lk_stated_unit(const lk_vendor *vendor, const lk_table *table, int column, lk_role role) {
+    if (table->names[column].unit)
+        return table->names[column].unit;
+    return role == LK_Z || role == LK_SIGMA_Z ? vendor->z_unit : vendor->unit;
 }
 
 double lk_read_camera_pixel(const char *table_path) {
