@@ -2,6 +2,7 @@
 #
 #   make            the libraries and the program, in build/release
 #   make demo       runs the main jobs on generated samples, and leaves pictures in build/demo
+#   make java       the Java library and the ImageJ plugin, in build/release/java
 #   make test       the linters and every test; its parts are lint and the test-* targets
 #   make bench      the benchmarks; CASES='dilate* gaussian*' picks some, DEVICE=cuda the GPU's
 #                   bench-table times `lumik render` on five million rows, beside pyarrow
@@ -9,6 +10,7 @@
 #                   bench-crossover times demodulation on the CPU and the GPU, at each frame size
 #                   bench-chain times three filters on a stack in host memory, beside CuPy
 #                   bench-auto compares the device "auto" with the better of the CPU and the GPU
+#                   bench-java times the plugin within ImageJ, and what Java adds to a call
 #   make format     rewrites the sources in the project's style
 #   make clean      removes build/ and .venv/
 #
@@ -47,9 +49,26 @@ PYTEST := $(BIN)/pytest -q -n $(JOBS)
 CHECKED := -DLUMIK_TESTS=ON -DLUMIK_WERROR=ON -DCMAKE_C_COMPILER_LAUNCHER=ccache
 C_SOURCES = $(shell find include src cli bindings tests examples bench \
                          -name '*.[ch]' -o -name '*.cpp' -o -name '*.cu' -o -name '*.cuh')
+JAVA_SOURCES = $(shell find bindings imagej tests bench -name '*.java')
+
+JAVA_BUILD := build/release/java
+JARS := /usr/share/java
+VERSION := $(shell sed -n 's/.*LUMIK_VERSION "\(.*\)"/\1/p' include/lumik/base.h)
+LIBRARY_JAR := $(JAVA_BUILD)/maven/lumik-$(VERSION).jar
+# Debian's packages hold the plugins that pom.xml names. MAVEN=mvn downloads them instead.
+MAVEN ?= mvn --offline -Dmaven.repo.local=/usr/share/maven-repo
+JAVAC := javac -J-XX:TieredStopAtLevel=1 --release 8 -Xlint:all,-options,-path -Werror -encoding UTF-8
+JUNIT := $(subst $() ,:,$(patsubst %,$(JARS)/%.jar,apiguardian-api opentest4j picocli \
+             junit-jupiter-api junit-jupiter-engine \
+             $(addprefix junit-platform-,commons console engine launcher reporting)))
+RUN_JUNIT := org.junit.platform.console.ConsoleLauncher --disable-banner --fail-if-no-tests \
+             --details-theme=ascii --disable-ansi-colors --select-package
+# ImageJ finds the plugin as it finds a user's, and keeps its preferences in the same folder.
+IMAGEJ := xvfb-run -a java -Dplugins.dir=$(JAVA_BUILD)/ImageJ -Duser.home=$(JAVA_BUILD)/ImageJ
 
 .PHONY: all demo test lint test-c test-sanitize test-arm test-gpu test-python bench format clean \
-        bench-table bench-live bench-crossover bench-chain bench-auto configure-tests package
+        bench-table bench-live bench-crossover bench-chain bench-auto configure-tests package \
+        java test-java bench-java
 # The steps share build folders and apt's lock, and each uses every core by itself.
 .NOTPARALLEL:
 
@@ -58,19 +77,28 @@ all:
 	$(CONFIGURE) $(RELEASE)
 	cmake --build build/release
 
+java:
+	$(REQUIRE) build java maven
+	$(CONFIGURE) $(RELEASE)
+	cmake --build build/release --target lumik_plugin
+	MAVEN_OPTS=-XX:TieredStopAtLevel=1 $(MAVEN) --quiet --batch-mode -f bindings/java package
+	cmake -E make_directory $(JAVA_BUILD)/ImageJ/plugins
+	cmake -E copy $(JAVA_BUILD)/Lumik_.jar $(JAVA_BUILD)/ImageJ/plugins
+
 demo: all .venv/has-demo
 	$(BIN)/python examples/demo.py build/release/bin/lumik build/demo
 
-test: lint test-c test-sanitize test-arm test-python $(if $(and $(HAS_GPU),$(HAS_NVCC)),test-gpu)
+test: lint test-c test-java test-sanitize test-arm test-python \
+      $(if $(and $(HAS_GPU),$(HAS_NVCC)),test-gpu)
 
 # CMake remembers these options, so that `make` after `make test` compiles nothing again.
 configure-tests:
-	$(REQUIRE) build test
+	$(REQUIRE) build test java maven imagej
 	$(CONFIGURE) $(RELEASE) $(CHECKED)
 
 lint: configure-tests .venv/has-lint
 	$(REQUIRE) format tidy
-	@echo $(CLANG_FORMAT) --dry-run; $(CLANG_FORMAT) --dry-run -Werror $(C_SOURCES)
+	@echo $(CLANG_FORMAT) --dry-run; $(CLANG_FORMAT) --dry-run -Werror $(C_SOURCES) $(JAVA_SOURCES)
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
@@ -80,9 +108,19 @@ test-c: configure-tests
 	cmake --build build/release
 	$(CTEST) build/release
 
+# With -Xcheck:jni, Java also hands out guarded copies of its arrays.
+test-java: configure-tests java
+	cmake --build build/release --target lumik_program
+	rm -rf $(JAVA_BUILD)/tests
+	$(JAVAC) -cp $(JUNIT):$(LIBRARY_JAR):$(JARS)/ij.jar -d $(JAVA_BUILD)/tests \
+	    tests/java/*/*.java bench/java/*.java
+	java -Xcheck:jni -cp $(JUNIT):$(LIBRARY_JAR):$(JAVA_BUILD)/tests $(RUN_JUNIT) library
+	$(IMAGEJ) -XX:TieredStopAtLevel=1 -Dlumik.program=build/release/bin/lumik \
+	    -cp $(JUNIT):$(JARS)/ij.jar:$(JAVA_BUILD)/tests $(RUN_JUNIT) plugin
+
 test-sanitize: .venv/has-test
 	$(REQUIRE) build test
-	$(CONFIGURE) -B build/sanitize $(CHECKED) -DLUMIK_CUDA=OFF \
+	$(CONFIGURE) -B build/sanitize $(CHECKED) -DLUMIK_CUDA=OFF -DLUMIK_JAVA=OFF \
 	    -DLUMIK_SANITIZE=ON -DLUMIK_SANITIZE_ISAS="$$(echo $(SANITIZE) | tr ' ' ';')"
 	cmake --build build/sanitize
 	$(CTEST) build/sanitize
@@ -93,7 +131,7 @@ test-arm:
 	$(REQUIRE) build arm
 	$(CONFIGURE) -B build/arm -DCMAKE_SYSTEM_NAME=Linux -DCMAKE_SYSTEM_PROCESSOR=aarch64 \
 	    -DCMAKE_C_COMPILER=aarch64-linux-gnu-gcc -DCMAKE_BUILD_TYPE=None \
-	    -DLUMIK_WERROR=ON -DLUMIK_CLI=OFF -DLUMIK_CUDA=OFF
+	    -DLUMIK_WERROR=ON -DLUMIK_CLI=OFF -DLUMIK_CUDA=OFF -DLUMIK_JAVA=OFF
 	cmake --build build/arm
 
 test-gpu: configure-tests
@@ -119,6 +157,12 @@ bench: package .venv/has-bench
 bench-table: all .venv/has-bench
 	$(BIN)/python bench/table.py build/release/bin/lumik
 
+bench-java: java
+	$(REQUIRE) imagej
+	$(JAVAC) -cp $(LIBRARY_JAR):$(JARS)/ij.jar -d $(JAVA_BUILD)/bench bench/java/*.java
+	java -cp $(LIBRARY_JAR):$(JAVA_BUILD)/bench lumik.Overhead
+	$(IMAGEJ) -cp $(JARS)/ij.jar:$(JAVA_BUILD)/bench bench.Plugin $(CASES)
+
 bench-live: configure-tests
 	cmake --build build/release --target lumik_bench_live
 	build/release/bin/lumik_bench_live 100 60 $(DEVICE)
@@ -129,7 +173,7 @@ bench-crossover bench-chain bench-auto: bench-%: package .venv/has-bench
 
 format: .venv/has-lint
 	$(REQUIRE) format
-	@echo $(CLANG_FORMAT) -i; $(CLANG_FORMAT) -i $(C_SOURCES)
+	@echo $(CLANG_FORMAT) -i; $(CLANG_FORMAT) -i $(C_SOURCES) $(JAVA_SOURCES)
 	$(BIN)/ruff check --select I --fix
 	$(BIN)/ruff format
 

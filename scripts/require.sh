@@ -22,6 +22,10 @@ has_python_headers() {
     test -f "$("$python" -c 'import sysconfig; print(sysconfig.get_path("include"))')/Python.h"
 }
 
+has_java_windows() {
+    test -f "$(dirname "$(readlink -f "$(command -v java)")")/../lib/libawt_xawt.so"
+}
+
 missing() {
     for group in $groups; do
         case $group in
@@ -47,6 +51,24 @@ missing() {
             need gcc-aarch64-linux-gnu command -v aarch64-linux-gnu-gcc
             need libc6-dev-arm64-cross sh -c \
                 'echo "#include <stdio.h>" | aarch64-linux-gnu-gcc -E -'
+            ;;
+        java)
+            need default-jdk-headless command -v javac
+            need libij-java test -f /usr/share/java/ij.jar
+            ;;
+        maven)
+            need maven command -v mvn
+            for plugin in compiler jar resources; do
+                need libmaven-$plugin-plugin-java \
+                    test -d /usr/share/maven-repo/org/apache/maven/plugins/maven-$plugin-plugin
+            done
+            # Besides the tests, Debian's compiler plugin needs it.
+            need junit5 test -f /usr/share/java/junit-jupiter-api.jar
+            ;;
+        imagej)
+            need default-jre has_java_windows
+            need xvfb command -v xvfb-run
+            need xauth command -v xauth
             ;;
         python)
             need python3-venv "$python" -c 'import ensurepip'
