@@ -11,6 +11,7 @@
 #                   bench-chain times three filters on a stack in host memory, beside CuPy
 #                   bench-auto compares the device "auto" with the better of the CPU and the GPU
 #                   bench-java times the plugin within ImageJ, and what Java adds to a call
+#                   bench-files times the program from file to file, beside cp and libvips
 #   make format     rewrites the sources in the project's style
 #   make clean      removes build/ and .venv/
 #
@@ -68,7 +69,7 @@ IMAGEJ := xvfb-run -a java -Dplugins.dir=$(JAVA_BUILD)/ImageJ -Duser.home=$(JAVA
 
 .PHONY: all demo test lint test-c test-sanitize test-arm test-gpu test-python bench format clean \
         bench-table bench-live bench-crossover bench-chain bench-auto configure-tests package \
-        java test-java bench-java
+        java test-java bench-java bench-files
 # The steps share build folders and apt's lock, and each uses every core by itself.
 .NOTPARALLEL:
 
@@ -113,7 +114,7 @@ test-java: configure-tests java
 	cmake --build build/release --target lumik_program
 	rm -rf $(JAVA_BUILD)/tests
 	$(JAVAC) -cp $(JUNIT):$(LIBRARY_JAR):$(JARS)/ij.jar -d $(JAVA_BUILD)/tests \
-	    tests/java/*/*.java bench/java/*.java
+	    tests/java/*/*.java tests/cli/*.java bench/java/*.java
 	java -Xcheck:jni -cp $(JUNIT):$(LIBRARY_JAR):$(JAVA_BUILD)/tests $(RUN_JUNIT) library
 	$(IMAGEJ) -XX:TieredStopAtLevel=1 -Dlumik.program=build/release/bin/lumik \
 	    -cp $(JUNIT):$(JARS)/ij.jar:$(JAVA_BUILD)/tests $(RUN_JUNIT) plugin
@@ -154,8 +155,8 @@ package: $(BIN)/pip
 bench: package .venv/has-bench
 	set -f; $(BIN)/python bench/run.py --device $(DEVICE) $(CASES)
 
-bench-table: all .venv/has-bench
-	$(BIN)/python bench/table.py build/release/bin/lumik
+bench-table bench-files: bench-%: all .venv/has-bench
+	$(BIN)/python bench/$*.py build/release/bin/lumik
 
 bench-java: java
 	$(REQUIRE) imagej
