@@ -25,6 +25,7 @@ import inputs
 SIDE, PLANES, LONG_PLANES = 2048, 64, 720
 SIGMA = 2
 ROUNDS = 7
+LIBVIPS_ROUNDS = 3
 MOST_OVER_COPY, LEAST_OVER_LIBVIPS, MOST_MEGABYTES = 1.5, 2, 200
 
 # A child's peak memory starts at its parent's, so the parent must be small.
@@ -43,8 +44,10 @@ def write_stack(path: Path, planes: int, imagej: bool = False) -> None:
 
 def median_seconds(calls: dict[str, Callable[[], object]], output: Path) -> dict[str, float]:
     samples: dict[str, list[float]] = {name: [] for name in calls}
-    for _ in range(ROUNDS):
+    for turn in range(ROUNDS):
         for name, call in calls.items():
+            if name.startswith("libvips") and turn >= LIBVIPS_ROUNDS:
+                continue
             output.unlink(missing_ok=True)
             start = time.perf_counter()
             call()

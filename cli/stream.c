@@ -137,7 +137,8 @@ static lk_exit allocate_batches(stream *flow, const lk_layout *to) {
 static lk_exit filter_all(stream *flow) {
     static const lk_stage stages[] = {read_batch, filter_batch, write_batch};
     int failed;
-    LK_TRY_EXIT(lk_relay(stages, flow, flow->batch_count, &failed));
+    lumik_context *team = flow->recipe->device == LUMIK_DEVICE_CPU ? flow->context : NULL;
+    LK_TRY_EXIT(lk_relay(stages, flow, flow->batch_count, team, &failed));
     if (failed < 0 || flow->filter_result)
         return flow->filter_result;
     return lk_report_file(failed ? &flow->output.writer.file : &flow->input.reader->file);

@@ -4,8 +4,12 @@
 #include <string.h>
 
 #include "core/parallel.h"
+#include "core/util.h"
 
-#define MIDDLE 1
+/* The middle stage must be behind for so many items in a row before it gets another thread. */
+#define PATIENCE 3
+
+enum { FIRST, MIDDLE, LAST };
 
 typedef struct race {
     const lk_stage *stages;
@@ -15,6 +19,8 @@ typedef struct race {
     pthread_cond_t moved;
     int64_t done[LK_STAGES], end;
     int failed;
+    lumik_context *team;
+    int64_t most_threads, times_behind;
 } race;
 
 static bool is_over(const race *all, int stage) {
@@ -23,20 +29,32 @@ static bool is_over(const race *all, int stage) {
 
 static bool must_wait(const race *all, int stage) {
     const int64_t item = all->done[stage];
-    return !is_over(all, stage) &&
-           ((stage > 0 && item == all->done[stage - 1]) ||
-            (stage + 1 < LK_STAGES && item - all->done[stage + 1] == all->lead));
+    return !is_over(all, stage) && ((stage > FIRST && item == all->done[stage - 1]) ||
+                                    (stage < LAST && item - all->done[stage + 1] == all->lead));
+}
+
+/* Threads beyond those that keep up would only take cores from the stage that sets the pace. */
+static void pace_middle(race *all) {
+    const bool is_ahead = must_wait(all, MIDDLE);
+    const bool is_behind = all->done[FIRST] + 1 >= all->done[MIDDLE] + all->lead &&
+                           all->done[LAST] + 1 >= all->done[MIDDLE];
+    pthread_mutex_unlock(&all->lock);
+    all->times_behind = is_behind ? all->times_behind + 1 : 0;
+    if (all->team && all->done[MIDDLE]) {
+        const int64_t threads =
+            lumik_context_threads(all->team) + (is_ahead ? -1 : all->times_behind >= PATIENCE);
+        lumik_context_set_threads(all->team, lk_clamp(threads, 1, all->most_threads));
+    }
+    if (is_ahead)
+        lk_dismiss_workers();
+    pthread_mutex_lock(&all->lock);
 }
 
 static void run(race *all, int stage) {
     pthread_mutex_lock(&all->lock);
     for (;;) {
-        /* Where another stage sets the pace, it needs the cores more. */
-        if (stage == MIDDLE && must_wait(all, stage)) {
-            pthread_mutex_unlock(&all->lock);
-            lk_dismiss_workers();
-            pthread_mutex_lock(&all->lock);
-        }
+        if (stage == MIDDLE)
+            pace_middle(all);
         while (must_wait(all, stage))
             pthread_cond_wait(&all->moved, &all->lock);
         if (is_over(all, stage))
@@ -56,19 +74,26 @@ static void run(race *all, int stage) {
 }
 
 static void *run_first(void *all) {
-    run(all, 0);
+    run(all, FIRST);
     return NULL;
 }
 
 static void *run_last(void *all) {
-    run(all, LK_STAGES - 1);
+    run(all, LAST);
     return NULL;
 }
 
-lk_exit lk_relay(const lk_stage stages[LK_STAGES], void *user, int64_t lead, int *failed) {
-    race all = {
-        stages,           user,        lead, PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER,
-        .end = INT64_MAX, .failed = -1};
+lk_exit lk_relay(const lk_stage stages[LK_STAGES], void *user, int64_t lead, lumik_context *team,
+                 int *failed) {
+    race all = {stages,
+                user,
+                lead,
+                PTHREAD_MUTEX_INITIALIZER,
+                PTHREAD_COND_INITIALIZER,
+                .end = INT64_MAX,
+                .failed = -1,
+                .team = team,
+                .most_threads = team ? lumik_context_threads(team) : 0};
     pthread_t first, last;
     pthread_mutex_lock(&all.lock);
     const int first_error = pthread_create(&first, NULL, run_first, &all);
@@ -80,6 +105,8 @@ lk_exit lk_relay(const lk_stage stages[LK_STAGES], void *user, int64_t lead, int
         pthread_join(first, NULL);
     if (!error)
         pthread_join(last, NULL);
+    if (team)
+        lumik_context_set_threads(team, all.most_threads);
     *failed = all.failed;
     return error ? LK_FAILURE("cannot start a thread: %s", strerror(error)) : LK_EXIT_OK;
 }

@@ -186,7 +186,9 @@ bool lk_write_plane(lk_writer *writer, const void *pixels) {
 }
 
 bool lk_write_bare_plane(lk_writer *writer, const void *pixels) {
-    return lk_file_write(&writer->file, pixels, lk_plane_bytes(&writer->layout));
+    const int64_t bytes = lk_plane_bytes(&writer->layout);
+    lk_file_reserve(&writer->file, bytes);
+    return lk_file_write(&writer->file, pixels, bytes);
 }
 
 static void release_encoder(lk_writer *writer) {

@@ -16,6 +16,7 @@
 #include <unistd.h>
 
 #define PIPE_BYTES (1 << 20)
+#define WORTH_RESERVING (1 << 20)
 #define POLL_MILLISECONDS 100
 #define TEMPORARY_NAME ".lumik-XXXXXX"
 
@@ -204,6 +205,12 @@ bool lk_file_seek(lk_file *file, int64_t offset, int origin) {
     /* Seeking flushes, so this is where a full disk may show. */
     return file->is_written ? fail_with_errno(file, "write")
                             : LK_FILE_FAIL(file, "the file is damaged: it points past its end");
+}
+
+void lk_file_reserve(const lk_file *file, int64_t bytes) {
+    /* Where this fails, so will the write, or else it was not needed. */
+    if (bytes >= WORTH_RESERVING)
+        (void)fallocate(fileno(file->stream), FALLOC_FL_KEEP_SIZE, lk_file_tell(file), bytes);
 }
 
 int64_t lk_file_tell(const lk_file *file) {
