@@ -39,14 +39,7 @@ const lk_operation *const lk_operations[] = {
 };
 
 const lk_operation *const lk_methods[] = {
-    &lk_demodulator_create,
-    &lk_demodulator_run,
-    &lk_queue_create,
-    &lk_matcher_create,
-    &lk_matcher_run,
-    &lk_matcher_move,
-    &lk_rule_create,
-    &lk_quickest_path,
-    &lk_chain,
-    NULL,
+    &lk_demodulator_create, &lk_demodulator_run, &lk_demodulator_pool, &lk_queue_create,
+    &lk_matcher_create,     &lk_matcher_run,     &lk_matcher_move,     &lk_rule_create,
+    &lk_quickest_path,      &lk_chain,           &lk_chain_reach,      NULL,
 };

@@ -1,6 +1,6 @@
 """Fast image kernels for microscopy, on the CPU and on NVIDIA GPUs.
 
-NumPy, CuPy or PyTorch arrays go in, and the same kind comes out:
+NumPy, CuPy, PyTorch or Dask arrays go in, and the same kind comes out:
 
     spots = lumik.white_tophat(stack, lumik.disk(7))
     smooth = lumik.gaussian(spots, 1.5, dtype="float32")

@@ -10,6 +10,8 @@ from typing import Any, NoReturn
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
+from ._lazy import is_lazy
+
 PIXEL_TYPES = ("bool", "uint8", "int8", "uint16", "int16", "uint32", "int32", "float32", "float64")
 
 
@@ -138,6 +140,11 @@ def type_name(dtype: Any) -> str:
 def refuse(array: Any, name: str) -> NoReturn:
     """Say why lumik cannot use this object's memory."""
     kind = type(array)
+    if is_lazy(array):
+        raise TypeError(
+            f"{name} is lazy, but this call is not local to a chunk, and would leave seams. "
+            "Compute it first, or give map_blocks chunks that each hold whole problems"
+        )
     if LIBRARIES[kind] is None:
         raise TypeError(f"{name} must be a NumPy, CuPy or PyTorch array, not {kind.__name__}")
     if isinstance(array, np.ndarray) and not array.dtype.isnative:

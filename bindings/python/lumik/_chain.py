@@ -1,14 +1,17 @@
 """Several filters as one call."""
 
 import inspect
+import struct
 from collections.abc import Callable, Sequence
 from typing import Any, Concatenate, ParamSpec
 
 from ._arrays import PIXEL_TYPES, type_name
 from ._core import run
+from ._lazy import lazy_by
 from ._types import Device, Image, PixelType
 
 Arguments = ParamSpec("Arguments")
+REACH = struct.Struct("8x4q")  # lk_reach
 
 
 class Step:
@@ -39,6 +42,15 @@ class Step:
         self._fields = (function.__name__, number, values)
 
 
+def reach_of(steps: Sequence[Step], like: Any) -> tuple[list[int], bool]:
+    """How far a result depends on other pixels, along each axis; and whether across the edges."""
+    found = bytearray(REACH.size)
+    run("chain_reach", None, None, None, like, tuple(step._fields for step in steps), found)
+    *reach, wraps = REACH.unpack(found)
+    return ([0] * like.ndim + reach)[-like.ndim :], bool(wraps)
+
+
+@lazy_by("filters")
 def chain(
     image: Image,
     steps: Sequence[Step],

@@ -8,6 +8,7 @@ from numpy.typing import DTypeLike
 from ._arrays import LIBRARIES, layout_of, refuse
 from ._core import run
 from ._demodulation import AVERAGES, Demodulation
+from ._lazy import lazy_by
 from ._types import Array, Convention, Device, Numbers, Quantity
 
 Images: TypeAlias = Array | Sequence[Array]
@@ -30,6 +31,7 @@ def new_images(frames: Any, count: int) -> Any:
     return library.empty(like, (count, *like.shape[stacked:]), "float32")
 
 
+@lazy_by("demodulate")
 def demodulate(
     frames: Images,
     harmonic: int = 1,

@@ -6,9 +6,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ._arrays import LIBRARIES, NUMPY, convert_numbers
+from ._arrays import LIBRARIES, NUMPY, convert_numbers, refuse
 from ._convergence import new_record, read_record, warn_if_unfinished
 from ._core import run
+from ._lazy import is_lazy
 from ._types import Array, Device, EikonalMethod, Norm, Numbers, PixelType
 
 PATH_RESULT = struct.Struct("8xqd")  # lumik_path_result
@@ -77,6 +78,8 @@ def eikonal(
         device: "cpu", "cuda" or "auto". By default the work runs where the data is.
         threads: The most CPU threads to use. By default, one a core.
     """
+    if is_lazy(speed):
+        refuse(speed, "speed")
     library = LIBRARIES[type(speed)]
     speeds: Any = speed if library else convert_numbers(speed, "speed")
     library, shape = library or NUMPY, tuple(speeds.shape)

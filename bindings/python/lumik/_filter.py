@@ -1,9 +1,11 @@
 """Linear filters."""
 
 from ._core import run
+from ._lazy import lazy_by
 from ._types import Border, Device, Image, Numbers, PixelType
 
 
+@lazy_by("filters")
 def correlate(
     image: Image,
     kernel: Numbers,
@@ -20,7 +22,7 @@ def correlate(
     A product of one line an axis is noticed, and costs their lengths instead of its size.
 
     Args:
-        image: A NumPy, CuPy or PyTorch array of up to five axes, with any strides.
+        image: A NumPy, CuPy, PyTorch or Dask array of up to five axes, with any strides.
         kernel: Finite weights, centred at index length // 2. Its rank says how many trailing
             axes of the image are filtered; the axes before them are a batch.
         border: What lies beyond the edge, as scipy.ndimage's `mode`.
@@ -34,6 +36,7 @@ def correlate(
     return run("correlate", dtype, device, threads, image, kernel, out, border, constant)
 
 
+@lazy_by("filters")
 def convolve(
     image: Image,
     kernel: Numbers,
@@ -52,6 +55,7 @@ def convolve(
     return run("convolve", dtype, device, threads, image, kernel, out, border, constant)
 
 
+@lazy_by("filters")
 def gaussian(
     image: Image,
     sigma: Numbers,
@@ -73,6 +77,7 @@ def gaussian(
     return run("gaussian", dtype, device, threads, image, sigma, out, border, constant)
 
 
+@lazy_by("filters")
 def mean(
     image: Image,
     footprint: Numbers,

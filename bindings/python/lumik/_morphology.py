@@ -1,9 +1,11 @@
 """Grey-scale morphology."""
 
 from ._core import run
+from ._lazy import lazy_by
 from ._types import Device, Image, MorphologyBorder, Numbers, PixelType
 
 
+@lazy_by("filters")
 def erode(
     image: Image,
     footprint: Numbers | None = None,
@@ -21,7 +23,7 @@ def erode(
     NaN is skipped; where the footprint covers nothing else, the result is NaN.
 
     Args:
-        image: A NumPy, CuPy or PyTorch array of up to five axes, with any strides.
+        image: A NumPy, CuPy, PyTorch or Dask array of up to five axes, with any strides.
         footprint: Its pixels that are not zero are the neighbours; its centre is at index
             length // 2. Its rank says how many trailing axes of the image are filtered; the axes
             before them are a batch. With a structure, None stands for the whole rectangle.
@@ -37,6 +39,7 @@ def erode(
     return run("erode", dtype, device, threads, image, footprint, out, border, constant, structure)
 
 
+@lazy_by("filters")
 def dilate(
     image: Image,
     footprint: Numbers | None = None,
@@ -56,6 +59,7 @@ def dilate(
     return run("dilate", dtype, device, threads, image, footprint, out, border, constant, structure)
 
 
+@lazy_by("filters")
 def opening(
     image: Image,
     footprint: Numbers | None = None,
@@ -77,6 +81,7 @@ def opening(
     )
 
 
+@lazy_by("filters")
 def closing(
     image: Image,
     footprint: Numbers | None = None,
@@ -98,6 +103,7 @@ def closing(
     )
 
 
+@lazy_by("filters")
 def white_tophat(
     image: Image,
     footprint: Numbers | None = None,
@@ -119,6 +125,7 @@ def white_tophat(
     )
 
 
+@lazy_by("filters")
 def black_tophat(
     image: Image,
     footprint: Numbers | None = None,
@@ -140,6 +147,7 @@ def black_tophat(
     )
 
 
+@lazy_by("filters")
 def morphological_gradient(
     image: Image,
     footprint: Numbers | None = None,

@@ -1,9 +1,11 @@
 """Median and percentile filters."""
 
 from ._core import run
+from ._lazy import lazy_by
 from ._types import Border, Device, Image, Numbers, PixelType
 
 
+@lazy_by("filters")
 def median(
     image: Image,
     footprint: Numbers,
@@ -24,6 +26,7 @@ def median(
     return run("median", dtype, device, threads, image, footprint, out, border, constant)
 
 
+@lazy_by("filters")
 def percentile(
     image: Image,
     footprint: Numbers,

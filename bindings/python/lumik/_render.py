@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from ._arrays import LIBRARIES, NUMPY
 from ._core import max_render_side, run
+from ._lazy import lazy_by
 from ._types import Array, Device, Model, Numbers
 
 DEFAULT_SHAPE = (2048, 2048)
@@ -32,6 +33,7 @@ def checked_shape(shape: Sequence[int]) -> tuple[int, ...]:
     return sides
 
 
+@lazy_by("render")
 def render(
     x: Numbers,
     y: Numbers,

@@ -77,30 +77,50 @@ static lumik_status check_count(lumik_context *context, int64_t count) {
     return LUMIK_OK;
 }
 
+/* Without `out`, the last step's result has the type that it would pass on. */
+static lumik_status plan_chain(lumik_context *context, const lk_value *values,
+                               const lumik_view *out, chain *steps, lk_job *whole) {
+    const lk_links *links = values[AT_STEPS].links;
+    LK_TRY(check_count(context, links->count));
+    *steps = (chain){.count = (int)links->count};
+    *whole = (lk_job){run_steps, run_steps, steps, .extra_passes = steps->count - 1};
+    lumik_view like = *values[AT_IMAGE].view;
+    for (int i = 0; i < steps->count; i++) {
+        lk_job *job = &steps->jobs[i];
+        const lumik_status status =
+            plan_step(context, &links->list[i], i == steps->count - 1 ? out : NULL, &like, job);
+        if (status)
+            return blame_step(context, status, i);
+        steps->types[i] = (lumik_type)like.type;
+        for (int axis = 0; axis < LK_AXES; axis++)
+            whole->reach[axis] += job->reach[axis];
+        whole->wraps |= job->wraps;
+        whole->extra_passes += job->extra_passes;
+        whole->cost += job->cost;
+        whole->gpu_cost += job->gpu_cost;
+    }
+    return LUMIK_OK;
+}
+
 static lumik_status run(lumik_context *context, const lk_operation *operation,
                         const lk_value *values) {
     (void)operation;
-    const lk_links *links = values[AT_STEPS].links;
-    const lumik_view *out = values[AT_OUT].view;
-    LK_TRY(check_count(context, links->count));
-    chain steps = {.count = (int)links->count};
-    lk_job whole = {run_steps, run_steps, &steps, .extra_passes = steps.count - 1};
-    lumik_view like = *values[AT_IMAGE].view;
-    for (int i = 0; i < steps.count; i++) {
-        lk_job *job = &steps.jobs[i];
-        const lumik_status status =
-            plan_step(context, &links->list[i], i == steps.count - 1 ? out : NULL, &like, job);
-        if (status)
-            return blame_step(context, status, i);
-        steps.types[i] = (lumik_type)like.type;
-        for (int axis = 0; axis < LK_AXES; axis++)
-            whole.reach[axis] += job->reach[axis];
-        whole.wraps |= job->wraps;
-        whole.extra_passes += job->extra_passes;
-        whole.cost += job->cost;
-        whole.gpu_cost += job->gpu_cost;
-    }
-    return lk_run_job(context, &whole, values[AT_IMAGE].view, out);
+    chain steps;
+    lk_job whole;
+    LK_TRY(plan_chain(context, values, values[AT_OUT].view, &steps, &whole));
+    return lk_run_job(context, &whole, values[AT_IMAGE].view, values[AT_OUT].view);
+}
+
+static lumik_status tell_reach(lumik_context *context, const lk_operation *operation,
+                               const lk_value *values) {
+    (void)operation;
+    chain steps;
+    lk_job whole;
+    LK_TRY(plan_chain(context, values, NULL, &steps, &whole));
+    lk_reach reach = {sizeof(reach), .wraps = whole.wraps};
+    memcpy(reach.along, whole.reach, sizeof(reach.along));
+    lk_return_results(values[AT_OUT].results, &reach);
+    return LUMIK_OK;
 }
 
 static const lk_parameter parameters[] = {
@@ -114,6 +134,19 @@ const lk_operation lk_chain = {
     .parameters = parameters,
     .parameter_count = LK_COUNT(parameters),
     .run = run,
+};
+
+static const lk_parameter reach_parameters[] = {
+    [AT_IMAGE] = {"image", LK_LIKE, .required = true},
+    [AT_STEPS] = {"steps", LK_LINKS, .required = true},
+    [AT_OUT] = {"reach", LK_RESULTS, .required = true},
+};
+
+const lk_operation lk_chain_reach = {
+    .name = "chain_reach",
+    .parameters = reach_parameters,
+    .parameter_count = LK_COUNT(reach_parameters),
+    .run = tell_reach,
 };
 
 lumik_status lk_find_step(lumik_context *context, const char *name,

@@ -59,6 +59,12 @@ static const lk_parameter run_parameters[] = {
     IMAGES_AND_AVERAGES,
 };
 
+static const lk_parameter pool_parameters[] = {
+    {"demodulator", LK_PREPARED, .required = true, .object_type = &demodulator_type},
+    {"parts", LK_BYTES, .required = true},
+    {"averages", LK_RESULTS, .required = true},
+};
+
 static lumik_demodulate_options options_of(const lk_value *values) {
     lumik_demodulate_options options = {.size = sizeof(options)};
     memcpy((lk_value *)&options + 1, values, OPTION_COUNT * sizeof(*values));
@@ -90,6 +96,16 @@ static lumik_status run(lumik_context *context, const lk_operation *operation,
                               values[3].results);
 }
 
+static lumik_status pool(lumik_context *context, const lk_operation *operation,
+                         const lk_value *values) {
+    (void)context, (void)operation;
+    const lk_bytes *parts = values[1].bytes;
+    const lumik_averages averages =
+        lk_pool_averages(values[0].prepared, parts->data, parts->size / (int64_t)sizeof(averages));
+    lk_return_results(values[2].results, &averages);
+    return LUMIK_OK;
+}
+
 const lk_operation lk_demodulate = {
     .name = "demodulate",
     .summary = "Turn phase-stepped frames into mean, amplitude and phase",
@@ -112,6 +128,13 @@ const lk_operation lk_demodulator_run = {
     .parameters = run_parameters,
     .parameter_count = LK_COUNT(run_parameters),
     .run = run,
+};
+
+const lk_operation lk_demodulator_pool = {
+    .name = "demodulator_pool",
+    .parameters = pool_parameters,
+    .parameter_count = LK_COUNT(pool_parameters),
+    .run = pool,
 };
 
 lumik_status lumik_demodulate(lumik_context *context, const lumik_view *frames, int64_t frame_count,

@@ -117,3 +117,18 @@ lumik_status lk_run_demodulator(lumik_context *context, const lumik_demodulator 
                        lumik_type_name(given.frame.type), lumik_type_name(method->frame.type));
     return lk_demodulate_cycle(context, method, frames, outs, averages);
 }
+
+lumik_averages lk_pool_averages(const lumik_demodulator *demodulator, const lumik_averages *parts,
+                                int64_t count) {
+    lk_sums total = {0};
+    for (const lumik_averages *part = parts; part < parts + count; part++) {
+        const double pixels = (double)part->valid;
+        const lk_sums sums = {part->mean * pixels, part->amplitude * pixels, part->real * pixels,
+                              part->imaginary * pixels, .valid = part->valid};
+        if (part->valid) /* or else they are NaN */
+            lk_add_sums(&total, &sums);
+        total.saturated += part->saturated;
+        total.weak += part->weak;
+    }
+    return lk_averages_of(&demodulator->method, &total);
+}
