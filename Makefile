@@ -3,6 +3,7 @@
 #   make            the libraries and the program, in build/release
 #   make demo       runs the main jobs on generated samples, and leaves pictures in build/demo
 #   make java       the Java library and the ImageJ plugin, in build/release/java
+#   make octave     the package for Octave, in build/release/octave/share/lumik/matlab
 #   make test       the linters and every test; its parts are lint and the test-* targets
 #   make bench      the benchmarks; CASES='dilate* gaussian*' picks some, DEVICE=cuda the GPU's
 #                   bench-table times `lumik render` on five million rows, beside pyarrow
@@ -12,6 +13,7 @@
 #                   bench-auto compares the device "auto" with the better of the CPU and the GPU
 #                   bench-java times the plugin within ImageJ, and what Java adds to a call
 #                   bench-files times the program from file to file, beside cp and libvips
+#                   bench-octave times the Octave package beside loops and the image package
 #   make format     rewrites the sources in the project's style
 #   make clean      removes build/ and .venv/
 #
@@ -67,9 +69,13 @@ RUN_JUNIT := org.junit.platform.console.ConsoleLauncher --disable-banner --fail-
 # ImageJ finds the plugin as it finds a user's, and keeps its preferences in the same folder.
 IMAGEJ := xvfb-run -a java -Dplugins.dir=$(JAVA_BUILD)/ImageJ -Duser.home=$(JAVA_BUILD)/ImageJ
 
+OCTAVE_PREFIX := $(CURDIR)/build/release/octave
+OCTAVE := octave-cli --norc --no-history --quiet
+INSTALL_OCTAVE := cmake --install build/release --component matlab --prefix
+
 .PHONY: all demo test lint test-c test-sanitize test-arm test-gpu test-python bench format clean \
         bench-table bench-live bench-crossover bench-chain bench-auto configure-tests package \
-        java test-java bench-java bench-files
+        java test-java bench-java bench-files octave test-octave bench-octave
 # The steps share build folders and apt's lock, and each uses every core by itself.
 .NOTPARALLEL:
 
@@ -86,15 +92,22 @@ java:
 	cmake -E make_directory $(JAVA_BUILD)/ImageJ/plugins
 	cmake -E copy $(JAVA_BUILD)/Lumik_.jar $(JAVA_BUILD)/ImageJ/plugins
 
+octave:
+	$(REQUIRE) build octave
+	$(CONFIGURE) $(RELEASE)
+	cmake --build build/release --target lumik_octave
+	rm -rf $(OCTAVE_PREFIX)
+	$(INSTALL_OCTAVE) $(OCTAVE_PREFIX) >/dev/null
+
 demo: all .venv/has-demo
 	$(BIN)/python examples/demo.py build/release/bin/lumik build/demo
 
-test: lint test-c test-java test-sanitize test-arm test-python \
+test: lint test-c test-java test-octave test-sanitize test-arm test-python \
       $(if $(and $(HAS_GPU),$(HAS_NVCC)),test-gpu)
 
 # CMake remembers these options, so that `make` after `make test` compiles nothing again.
 configure-tests:
-	$(REQUIRE) build test java maven imagej
+	$(REQUIRE) build test java maven imagej octave
 	$(CONFIGURE) $(RELEASE) $(CHECKED)
 
 lint: configure-tests .venv/has-lint
@@ -119,10 +132,17 @@ test-java: configure-tests java
 	$(IMAGEJ) -XX:TieredStopAtLevel=1 -Dlumik.program=build/release/bin/lumik \
 	    -cp $(JUNIT):$(JARS)/ij.jar:$(JAVA_BUILD)/tests $(RUN_JUNIT) plugin
 
+# On a package that is installed away from the checkout, as a user's is.
+test-octave: configure-tests octave
+	prefix=$$(mktemp -d) && trap 'rm -rf "$$prefix"' EXIT && \
+	    $(INSTALL_OCTAVE) "$$prefix" >/dev/null && cd "$$prefix" && \
+	    $(OCTAVE) --path share/lumik/matlab --path $(CURDIR)/tests/matlab --eval run_tests
+
 test-sanitize: .venv/has-test
 	$(REQUIRE) build test
 	$(CONFIGURE) -B build/sanitize $(CHECKED) -DLUMIK_CUDA=OFF -DLUMIK_JAVA=OFF \
-	    -DLUMIK_SANITIZE=ON -DLUMIK_SANITIZE_ISAS="$$(echo $(SANITIZE) | tr ' ' ';')"
+	    -DLUMIK_MATLAB=OFF -DLUMIK_SANITIZE=ON \
+	    -DLUMIK_SANITIZE_ISAS="$$(echo $(SANITIZE) | tr ' ' ';')"
 	cmake --build build/sanitize
 	$(CTEST) build/sanitize
 	LUMIK_PROGRAM=$(CURDIR)/build/sanitize/bin/lumik $(PYTEST) -ra tests/cli
@@ -132,7 +152,7 @@ test-arm:
 	$(REQUIRE) build arm
 	$(CONFIGURE) -B build/arm -DCMAKE_SYSTEM_NAME=Linux -DCMAKE_SYSTEM_PROCESSOR=aarch64 \
 	    -DCMAKE_C_COMPILER=aarch64-linux-gnu-gcc -DCMAKE_BUILD_TYPE=None \
-	    -DLUMIK_WERROR=ON -DLUMIK_CLI=OFF -DLUMIK_CUDA=OFF -DLUMIK_JAVA=OFF
+	    -DLUMIK_WERROR=ON -DLUMIK_CLI=OFF -DLUMIK_CUDA=OFF -DLUMIK_JAVA=OFF -DLUMIK_MATLAB=OFF
 	cmake --build build/arm
 
 test-gpu: configure-tests
@@ -163,6 +183,10 @@ bench-java: java
 	$(JAVAC) -cp $(LIBRARY_JAR):$(JARS)/ij.jar -d $(JAVA_BUILD)/bench bench/java/*.java
 	java -cp $(LIBRARY_JAR):$(JAVA_BUILD)/bench lumik.Overhead
 	$(IMAGEJ) -cp $(JARS)/ij.jar:$(JAVA_BUILD)/bench bench.Plugin $(CASES)
+
+bench-octave: octave
+	$(REQUIRE) octave-image
+	$(OCTAVE) --path $(OCTAVE_PREFIX)/share/lumik/matlab --path bench/matlab --eval run_benchmarks
 
 bench-live: configure-tests
 	cmake --build build/release --target lumik_bench_live

@@ -70,6 +70,8 @@ missing() {
             need xvfb command -v xvfb-run
             need xauth command -v xauth
             ;;
+        octave) need octave-dev command -v mkoctfile ;;
+        octave-image) need octave-image octave-cli --norc --no-history --eval 'pkg load image' ;;
         python)
             need python3-venv "$python" -c 'import ensurepip'
             need python3-dev has_python_headers

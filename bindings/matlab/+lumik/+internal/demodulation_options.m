@@ -1,0 +1,14 @@
+function [pairs, outputs, where] = demodulation_options(given)
+%DEMODULATION_OPTIONS Pairs for the gateway, the names of the outputs, and the pairs of the device.
+    names = {'harmonic', 'steps', 'convention', 'phase_sign', 'phase_offset', 'dark', 'mask', ...
+             'saturation', 'min_amplitude', 'frequency', 'reference_phase', ...
+             'reference_modulation', 'reference_lifetime', 'reference_distance'};
+    defaults = struct('outputs', {{'mean', 'amplitude', 'phase'}}, 'device', [], 'threads', []);
+    [pairs, own] = lumik.internal.options(given, names, defaults);
+    if ~ischar(own.outputs) && ~iscellstr(own.outputs)
+        error('lumik:type', 'outputs must be a name or a cell of names');
+    end
+    outputs = lower(reshape(cellstr(own.outputs), 1, []));
+    pairs = [pairs, {'outputs', outputs}];
+    where = {'device', own.device, 'threads', own.threads};
+end

@@ -1,0 +1,6 @@
+function value = plain(value)
+%PLAIN Turn MATLAB's strings into characters, and leave all else.
+    if isa(value, 'string')
+        value = convertStringsToChars(value);
+    end
+end

@@ -1,0 +1,7 @@
+function text = version()
+%VERSION The version of the lumik library, as text.
+%
+%   Example:
+%     text = lumik.version();
+    text = lumik.internal.gateway('version');
+end
