@@ -8,7 +8,10 @@ function run_benchmarks()
     demodulation();
     matching();
     solvers();
-    fprintf('\nA call on one pixel: %.3f ms\n', median_time(@() lumik.dilate(1, 1)));
+    fprintf('\nA call on one pixel: %.2f ms\n', median_time(@() lumik.dilate(1, 1)));
+    for name = {'uint16', 'double'}
+        fprintf('zeros(2048, ''%s''): %.1f ms\n', name{1}, median_time(@() zeros(2048, name{1})));
+    end
 end
 
 % In milliseconds: of up to 51 calls, and fewer once they have taken two seconds.
@@ -23,8 +26,9 @@ function [time, result] = median_time(action)
 end
 
 function report(name, time, peer_name, peer_time)
-    fprintf('| %s | %.3g | %s | %.*f | %.1f |\n', name, time, peer_name, 2 * (peer_time < 100), ...
-            peer_time, peer_time / time);
+    ratio = peer_time / time;
+    fprintf('| %s | %.3g | %s | %.*f | %.*f |\n', name, time, peer_name, peer_time < 100, ...
+            peer_time, ratio < 10, ratio);
     fflush(stdout);
 end
 
@@ -63,7 +67,6 @@ function rendering()
     [x, y, intensity] = deal(1 + (side - 1) * rand(1e6, 1), 1 + (side - 1) * rand(1e6, 1), ...
                              rand(1e6, 1));
     cases = {100, 'A full-size Gaussian a point', @full_size_loop
-             1e5, 'A 9x9 patch a point', @patch_loop
              1e6, 'A 9x9 patch a point', @patch_loop};
     for i = 1:size(cases, 1)
         [count, peer_name, loop] = cases{i, :};
@@ -133,7 +136,8 @@ function matching()
     first = uint8(255 * rand(480, 640));
     frame = circshift(first, [3, -2]);
     [top, left] = ndgrid(40:85:400, 40:85:560);
-    templates = arrayfun(@(y, x) first(y:y + 31, x:x + 31), top(:), left(:), 'UniformOutput', false);
+    templates = arrayfun(@(y, x) first(y:y + 31, x:x + 31), top(:), left(:), ...
+                         'UniformOutput', false);
     windows = [top(:) - 8, left(:) - 8, repmat(17, numel(top), 2)];
     matcher = lumik.Matcher(templates, windows);
     compare('`Matcher`, 35 templates of 32², 17² positions, uint8', ...

@@ -10,10 +10,11 @@ find_program(LUMIK_MKOCTFILE mkoctfile DOC "Tells where Octave's headers are")
 if(LUMIK_MKOCTFILE)
   execute_process(COMMAND ${LUMIK_MKOCTFILE} -p OCTINCLUDEDIR OUTPUT_VARIABLE octave_headers
                   OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
+  execute_process(COMMAND ${LUMIK_MKOCTFILE} -p OCTLIBDIR OUTPUT_VARIABLE octave_libraries
+                  OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
 endif()
 if(octave_headers AND EXISTS ${octave_headers}/mex.h)
   message(STATUS "lumik: Octave: yes, with ${octave_headers}")
-  # The interpreter that loads it supplies the MEX functions.
   add_library(lumik_octave MODULE ${sources})
   target_include_directories(lumik_octave SYSTEM PRIVATE ${octave_headers})
   target_link_libraries(lumik_octave PRIVATE lumik_internal)
@@ -22,6 +23,14 @@ if(octave_headers AND EXISTS ${octave_headers}/mex.h)
   set_target_properties(lumik_octave PROPERTIES OUTPUT_NAME gateway PREFIX "" SUFFIX .mex
                                                 LINK_DEPENDS ${exports})
   list(APPEND gateways lumik_octave)
+
+  # Up to Octave 9 the interpreter itself has the MEX functions. Later ones keep them in a library,
+  # and load only a file that says which version of that it was built for.
+  file(REAL_PATH ${octave_libraries}/liboctmex.so mex_library)
+  if(mex_library MATCHES "\\.so\\.([0-9]+)")
+    target_link_libraries(lumik_octave PRIVATE ${mex_library})
+    target_compile_definitions(lumik_octave PRIVATE LK_OCTMEX_VERSION=${CMAKE_MATCH_1})
+  endif()
 else()
   message(STATUS "lumik: Octave: left out, as mkoctfile and mex.h were not found")
 endif()

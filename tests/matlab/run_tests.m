@@ -1,5 +1,5 @@
 function run_tests()
-%RUN_TESTS Run every test of every test_*.m here, each with the same seed. Exits with 1 on a failure.
+%RUN_TESTS Run the tests of every test_*.m here, each with the same seed. Exits with 1 on a failure.
     files = dir(fullfile(fileparts(mfilename('fullpath')), 'test_*.m'));
     passed = 0;
     failed = 0;

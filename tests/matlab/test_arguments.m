@@ -6,7 +6,8 @@ function test_logical_results_hold_only_0_and_1()
     for side = [8, 300]
         image = rand(side) > 0.8;
         counts = conv2(double(image), ones(3), 'same');
-        same(lumik.correlate(image, ones(3), 'border', 'constant', 'dtype', 'uint8'), uint8(counts));
+        same(lumik.correlate(image, ones(3), 'border', 'constant', 'dtype', 'uint8'), ...
+             uint8(counts));
         out = lumik.correlate(image, ones(3), 'border', 'constant');
         same(out, counts > 0);
         same(typecast(out(:), 'uint8'), uint8(counts(:) > 0));

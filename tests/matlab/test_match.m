@@ -32,7 +32,8 @@ function test_every_score_of_every_metric()
         sense = 1 - 2 * (metric{1}(1) == 's');
         for t = 1:2
             for f = 1:2
-                expected = scores_of(frames(:, :, f), templates{t}, windows(t, :), metric{1}, masks{t});
+                expected = scores_of(frames(:, :, f), templates{t}, windows(t, :), metric{1}, ...
+                                     masks{t});
                 same(scores{t}(:, :, f), expected, 1e-9);
                 [y, x] = find(sense * expected == max(sense * expected(:)));
                 same(result.position(t, :, f), windows(t, 1:2) + [y, x] - 1);

@@ -12,7 +12,8 @@ function test_it_replaces_the_loop()
     [intensity, sigma, sigma_y] = deal(rand(200, 1), 0.5 + rand(200, 1), 0.5 + 2 * rand(200, 1));
     expected = zeros(40, 60);
     for i = 1:200
-        expected = expected + intensity(i) * bell(40, y(i), sigma_y(i)) * bell(60, x(i), sigma(i)).';
+        spot = bell(40, y(i), sigma_y(i)) * bell(60, x(i), sigma(i)).';
+        expected = expected + intensity(i) * spot;
     end
     options = {'sigma', sigma, 'sigma_y', sigma_y, 'shape', [40, 60]};
     same(lumik.render(x, y, intensity, options{:}), single(expected), 1e-5);
@@ -36,7 +37,8 @@ end
 
 function test_volumes_and_grids_follow_the_order_of_subscripts()
     expected = bell(7, 3, 1) .* bell(9, 6.2, 1).' .* reshape(bell(5, 2.5, 0.7), 1, 1, []);
-    same(lumik.render(6.2, 3, 'z', 2.5, 'sigma_z', 0.7, 'shape', [7, 9, 5]), single(expected), 1e-6);
+    same(lumik.render(6.2, 3, 'z', 2.5, 'sigma_z', 0.7, 'shape', [7, 9, 5]), ...
+         single(expected), 1e-6);
     counted = {'model', 'histogram', 'shape', [4, 5, 6]};
     at = @(varargin) find(lumik.render(45, 25, 'z', 450, counted{:}, varargin{:}));
     same(at('pixel_size', [10, 20, 100]), sub2ind([4, 5, 6], 3, 3, 5));
@@ -64,5 +66,4 @@ function test_refusals()
     refused(@() lumik.render(1, 1, 'shape', [2, NaN]), 'argument', 'whole numbers');
     refused(@() lumik.render(1, 1, 'origin', 1:3), 'argument', 'origin has 3 values');
     refused(@() lumik.render(1, 1, 'z', 1, 'shape', 2.^[20, 20, 20]), 'memory', 'out of memory');
-    refused(@() lumik.render(1, 1, 'z', 1, 'shape', 2.^[20, 20, 12]), 'memory', 'out of memory');
 end

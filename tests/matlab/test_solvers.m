@@ -33,7 +33,8 @@ end
 function test_not_converging_is_never_silent()
     state = warning('error', 'lumik:convergence');
     restore = onCleanup(@() warning(state));
-    refused(@() lumik.iterate('u + 2', 0, 'max_iterations', 5), 'convergence', 'after 5 iterations');
+    refused(@() lumik.iterate('u + 2', 0, 'max_iterations', 5), ...
+            'convergence', 'after 5 iterations');
     refused(@() lumik.eikonal(ones(9), [1, 1], 'method', 'rouy-tourin', 'max_iterations', 2), ...
             'convergence', 'after 2 iterations');
     [out, convergence] = lumik.iterate('u + 2', 0, 'max_iterations', 5);
@@ -48,7 +49,8 @@ function test_arrival_times()
     expected = reference.arrival(speed, start, [1, 2, 0.5]);
     same(lumik.eikonal(speed, [2, 11, 4; 8, 3, 1], 'delays', [0, 1.5], 'spacing', [1, 2, 0.5]), ...
          expected, 1e-9);
-    same(lumik.eikonal(single(speed), 'start', start, 'spacing', [1, 2, 0.5]), single(expected), 1e-4);
+    same(lumik.eikonal(single(speed), 'start', start, 'spacing', [1, 2, 0.5]), ...
+         single(expected), 1e-4);
 
     % Points of two coordinates make each plane a problem, and one map serves them all.
     wall = false(9, 14);
@@ -75,7 +77,8 @@ function test_quickest_paths()
     times = lumik.eikonal(speed, [1, 30]);
     path = lumik.quickest_path(times, [21, 2]);
     same(path([1, end], :), [21, 2; 1, 30]);
-    assert(size(path, 1) > 300 && all(speed(sub2ind([21, 30], round(path(:, 1)), round(path(:, 2))))));
+    visited = sub2ind(size(speed), round(path(:, 1)), round(path(:, 2)));
+    assert(numel(visited) > 300 && all(speed(visited)));
     same(lumik.quickest_path(times, [2, 5]), zeros(0, 2));
 
     spacing = [1, 3, 0.5];
@@ -98,7 +101,8 @@ function test_reconstruction()
     edge = image;
     edge(2:end - 1, 2:end - 1) = 255;
     same(lumik.fill_holes(image), -rebuilt(-edge, -image, plus));
-    same(lumik.fill_holes(logical([1, 1, 1; 1, 0, 1; 1, 1, 0])), logical([1, 1, 1; 1, 1, 1; 1, 1, 0]));
+    ring = logical([1, 1, 1; 1, 0, 1; 1, 1, 0]);
+    same(lumik.fill_holes(ring), ring | plus);
 end
 
 function test_refusals_give_subscripts()

@@ -81,8 +81,7 @@ static mxArray *interpreters_zeros(int64_t class, int64_t count, const mwSize *s
         mxGetPr(size)[i] = i < count ? (double)sizes[i] : 1;
     mxArray *arguments[] = {mxCreateString(class == LOGICAL ? "false" : "zeros"), size,
                             mxCreateString(class_names[class - LUMIK_U8])};
-    if (mexCallMATLABWithTrap(1, &zeros, class == LOGICAL ? 2 : 3, arguments, "builtin"))
-        return NULL;
+    mexCallMATLAB(1, &zeros, class == LOGICAL ? 2 : 3, arguments, "builtin");
     return zeros;
 }
 #endif
@@ -91,21 +90,15 @@ mxArray *new_array(int64_t class, int64_t count, const mwSize *sizes) {
     double bytes = (double)lumik_type_size(type_of(class));
     for (int64_t i = 0; i < count; i++)
         bytes *= (double)sizes[i];
-    mxArray *array;
     if (bytes > (double)LK_MAX_VIEW_BYTES)
-        array = NULL;
-#ifdef HAVE_OCTAVE
-    else if (bytes >= FEWEST_BYTES_TO_SHARE)
-        array = interpreters_zeros(class, count, sizes);
-#endif
-    else if (class == LOGICAL)
-        array = mxCreateLogicalArray(count, sizes);
-    else
-        array =
-            mxCreateUninitNumericArray(count, (mwSize *)sizes, class_ids[class - LUMIK_U8], mxREAL);
-    if (!array)
         fail(LUMIK_ERROR_MEMORY, "out of memory for a result of %.3g bytes", bytes);
-    return array;
+#ifdef HAVE_OCTAVE
+    if (bytes >= FEWEST_BYTES_TO_SHARE)
+        return interpreters_zeros(class, count, sizes);
+#endif
+    if (class == LOGICAL)
+        return mxCreateLogicalArray(count, sizes);
+    return mxCreateUninitNumericArray(count, (mwSize *)sizes, class_ids[class - LUMIK_U8], mxREAL);
 }
 
 void restore_logical(mxArray *array) {

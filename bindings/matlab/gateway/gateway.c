@@ -6,6 +6,10 @@
 
 #include <string.h>
 
+#ifdef LK_OCTMEX_VERSION
+__attribute__((visibility("default"))) const int __octave_mex_soversion__ = LK_OCTMEX_VERSION;
+#endif
+
 static const lk_operation *find_operation(const lk_operation *const *list, const char *name) {
     while (*list && (!(*list)->run || strcmp((*list)->name, name) != 0))
         list++;
