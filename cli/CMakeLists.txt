@@ -3,6 +3,7 @@ add_executable(lumik_program
   arrays.c
   colours.c
   commands.c
+  completion.c
   demodulate/calibration.c
   demodulate/demodulate.c
   demodulate/preview.c
@@ -22,6 +23,7 @@ add_executable(lumik_program
   help.c
   lines.c
   main.c
+  manual.c
   match/listing.c
   match/match.c
   match/overlay.c
@@ -31,6 +33,7 @@ add_executable(lumik_program
   messages.c
   own_commands.c
   own_flags.c
+  page.c
   progress.c
   raster.c
   recipe.c
@@ -56,4 +59,20 @@ add_executable(lumik_program
 set_target_properties(lumik_program PROPERTIES OUTPUT_NAME lumik)
 target_include_directories(lumik_program PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(lumik_program PRIVATE lumik_io)
-install(TARGETS lumik_program RUNTIME DESTINATION ${CMAKE_INSTALL_BINDIR})
+if(SKBUILD)
+  install(TARGETS lumik_program RUNTIME DESTINATION ${SKBUILD_SCRIPTS_DIR})
+  return()
+endif()
+install(TARGETS lumik_program RUNTIME)
+
+# The program writes its own manual page and completion, so it must be able to run here.
+if(NOT CMAKE_CROSSCOMPILING OR CMAKE_CROSSCOMPILING_EMULATOR)
+  add_custom_command(OUTPUT lumik.1 lumik.bash
+                     COMMAND lumik_program manual > lumik.1
+                     COMMAND lumik_program completion bash > lumik.bash
+                     DEPENDS lumik_program)
+  add_custom_target(lumik_manual ALL DEPENDS lumik.1 lumik.bash)
+  install(FILES ${CMAKE_CURRENT_BINARY_DIR}/lumik.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+  install(FILES ${CMAKE_CURRENT_BINARY_DIR}/lumik.bash RENAME lumik
+          DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
+endif()

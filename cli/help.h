@@ -8,5 +8,7 @@
 
 void lk_print_overview(FILE *stream);
 void lk_print_help(const lk_operation *operation);
+void lk_print_manual(void);
+void lk_print_completion(void);
 
 #endif

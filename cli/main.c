@@ -5,10 +5,19 @@
 #include "help.h"
 #include "io/system.h"
 #include "own_commands.h"
+#include "page.h"
 #include "stream.h"
 
 static bool is_help(const char *word) {
     return strcmp(word, "help") == 0 || strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0;
+}
+
+static bool is_word(const char *command) {
+    const lk_word *word = lk_words;
+    while (word->usage && (strcspn(word->usage, " ") != strlen(command) ||
+                           strncmp(word->usage, command, strlen(command)) != 0))
+        word++;
+    return word->usage;
 }
 
 static lk_exit refuse_command(const char *word) {
@@ -19,7 +28,7 @@ static lk_exit show_help(const char *topic) {
     const lk_operation *operation = topic ? lk_find_command(topic) : NULL;
     if (operation)
         lk_print_help(operation);
-    else if (!topic || is_help(topic) || strcmp(topic, "devices") == 0)
+    else if (!topic || is_help(topic) || is_word(topic))
         lk_print_overview(stdout);
     else
         return refuse_command(topic);
@@ -74,6 +83,25 @@ static lk_exit run_own_command(lumik_context *context, const lk_own_command *com
     return result;
 }
 
+static lk_exit run_word(lumik_context *context, int argc, char **argv) {
+    if (argc > 1 && is_help(argv[1]))
+        return show_help(argv[0]);
+    if (strcmp(argv[0], "completion") == 0) {
+        if (argc != 2 || strcmp(argv[1], "bash") != 0)
+            return LK_WRONG_CALL("completion takes the name of a shell, which must be bash");
+        lk_print_completion();
+    } else if (argc > 1) {
+        return LK_WRONG_CALL("%s takes no arguments", argv[0]);
+    } else if (strcmp(argv[0], "devices") == 0) {
+        return list_devices(context);
+    } else if (strcmp(argv[0], "manual") == 0) {
+        lk_print_manual();
+    } else {
+        printf("lumik %s\n", lumik_version());
+    }
+    return LK_EXIT_OK;
+}
+
 /* argv[0] is the command. */
 static lk_exit run_command(lumik_context *context, int argc, char **argv) {
     const lk_operation *operation = lk_find_command(argv[0]);
@@ -85,15 +113,7 @@ static lk_exit run_command(lumik_context *context, int argc, char **argv) {
 
     if (is_help(argv[0]))
         return show_help(argv[1]);
-    if (strcmp(argv[0], "--version") == 0) {
-        printf("lumik %s\n", lumik_version());
-        return LK_EXIT_OK;
-    }
-    if (strcmp(argv[0], "devices") != 0)
-        return refuse_command(argv[0]);
-    if (argc == 1)
-        return list_devices(context);
-    return is_help(argv[1]) ? show_help(argv[0]) : LK_WRONG_CALL("devices takes no arguments");
+    return is_word(argv[0]) ? run_word(context, argc, argv) : refuse_command(argv[0]);
 }
 
 int main(int argc, char **argv) {
