@@ -4,6 +4,8 @@
 #   make demo       runs the main jobs on generated samples, and leaves pictures in build/demo
 #   make java       the Java library and the ImageJ plugin, in build/release/java
 #   make octave     the package for Octave, in build/release/octave/share/lumik/matlab
+#   make wheel      a wheel that carries its libraries, and the source distribution, in dist
+#   make deb        a Debian package, in build/deb
 #   make test       the linters and every test; its parts are lint and the test-* targets
 #   make bench      the benchmarks; CASES='dilate* gaussian*' picks some, DEVICE=cuda the GPU's
 #                   bench-table times `lumik render` on five million rows, beside pyarrow
@@ -14,16 +16,19 @@
 #                   bench-java times the plugin within ImageJ, and what Java adds to a call
 #                   bench-files times the program from file to file, beside cp and libvips
 #                   bench-octave times the Octave package beside loops and the image package
+#                   bench-cluster times Zarr to Zarr on a Dask cluster, beside dask-image
 #   make format     rewrites the sources in the project's style
 #   make clean      removes build/ and .venv/
 #
 # Each target first installs what it lacks. CUDA=OFF leaves out the GPU back end.
 # SANITIZE='baseline avx2 avx512' sanitizes those kernels, in place of this processor's widest.
+# ARM_STRIDE=1 runs every random trial under qemu, in place of every eleventh.
 
 PYTHON ?= python3
 CUDA ?= ON
 DEVICE ?= cpu
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
+ARM_STRIDE ?= 11
 CLANG_FORMAT ?= clang-format-19
 CLANG_TIDY ?= clang-tidy-19
 
@@ -38,18 +43,23 @@ export CC PYTHON CLANG_FORMAT CLANG_TIDY
 export CMAKE_GENERATOR ?= Ninja
 export CMAKE_BUILD_PARALLEL_LEVEL := $(JOBS)
 export CCACHE_DIR ?= $(CURDIR)/build/ccache
+export CCACHE_BASEDIR := $(CURDIR)
 export PIP_DISABLE_PIP_VERSION_CHECK := 1
 
 BIN := .venv/bin
 REQUIRE := @sh scripts/require.sh
 CONFIGURE := cmake -S . --no-warn-unused-cli
-RELEASE := -B build/release -DLUMIK_CUDA=$(CUDA) -DCMAKE_CUDA_ARCHITECTURES=$(CUDA_TARGET)
 CTEST := ctest --output-on-failure --no-tests=error -j $(JOBS) --test-dir
 # Some tests make a CUDA call fail on purpose.
 GPU_SANITIZER := compute-sanitizer --error-exitcode 1 --report-api-errors no
 PYTEST := $(BIN)/pytest -q -n $(JOBS)
-# The sanitized build and the Python package take the kernels that build/release has compiled.
-CHECKED := -DLUMIK_TESTS=ON -DLUMIK_WERROR=ON -DCMAKE_C_COMPILER_LAUNCHER=ccache
+# The sanitized build and the Python packages take the kernels that build/release has compiled.
+CHECKED := -DLUMIK_TESTS=ON -DLUMIK_WERROR=ON \
+           $(foreach language,C CXX CUDA,-DCMAKE_$(language)_COMPILER_LAUNCHER=ccache)
+FOR_THIS_GPU := -DLUMIK_CUDA=$(CUDA) -DCMAKE_CUDA_ARCHITECTURES=$(CUDA_TARGET)
+RELEASE := -B build/release $(FOR_THIS_GPU)
+AS_SETTINGS = $(patsubst -D%,-Ccmake.define.%,$1)
+export LUMIK_PACKAGE_OPTIONS := -Cbuild-dir=build/python $(call AS_SETTINGS,$(CHECKED) $(FOR_THIS_GPU))
 C_SOURCES = $(shell find include src cli bindings tests examples bench \
                          -name '*.[ch]' -o -name '*.cpp' -o -name '*.cu' -o -name '*.cuh')
 JAVA_SOURCES = $(shell find bindings imagej tests bench -name '*.java')
@@ -75,7 +85,8 @@ INSTALL_OCTAVE := cmake --install build/release --component matlab --prefix
 
 .PHONY: all demo test lint test-c test-sanitize test-arm test-gpu test-python bench format clean \
         bench-table bench-live bench-crossover bench-chain bench-auto configure-tests package \
-        java test-java bench-java bench-files octave test-octave bench-octave
+        java test-java bench-java bench-files octave test-octave bench-octave \
+        wheel deb test-wheel test-install bench-cluster
 # The steps share build folders and apt's lock, and each uses every core by itself.
 .NOTPARALLEL:
 
@@ -99,10 +110,28 @@ octave:
 	rm -rf $(OCTAVE_PREFIX)
 	$(INSTALL_OCTAVE) $(OCTAVE_PREFIX) >/dev/null
 
+# Gets a folder, and options for the build. Debian's shared HDF5 would bring thirty more libraries.
+define make_distributions
+	$(REQUIRE) build python
+	rm -rf $1
+	$(BIN)/python -m build --quiet --sdist --wheel --outdir $1 $2 \
+	    -Ccmake.define.HDF5_USE_STATIC_LIBRARIES=ON
+	PATH=$(CURDIR)/$(BIN):$$PATH python scripts/carry_libraries.py $1/*-linux_*.whl $1
+	rm $1/*-linux_*.whl
+endef
+
+wheel: .venv/has-wheel
+	$(call make_distributions,dist,-Cbuild-dir=build/wheel -Ccmake.define.LUMIK_CUDA=$(CUDA))
+
+deb:
+	$(REQUIRE) build java octave deb
+	$(CONFIGURE) -B build/deb -DLUMIK_CUDA=$(CUDA) -DCMAKE_INSTALL_PREFIX=/usr
+	cmake --build build/deb --target package
+
 demo: all .venv/has-demo
 	$(BIN)/python examples/demo.py build/release/bin/lumik build/demo
 
-test: lint test-c test-java test-octave test-sanitize test-arm test-python \
+test: lint test-c test-java test-octave test-sanitize test-arm test-python test-install \
       $(if $(and $(HAS_GPU),$(HAS_NVCC)),test-gpu)
 
 # CMake remembers these options, so that `make` after `make test` compiles nothing again.
@@ -147,30 +176,37 @@ test-sanitize: .venv/has-test
 	$(CTEST) build/sanitize
 	LUMIK_PROGRAM=$(CURDIR)/build/sanitize/bin/lumik $(PYTEST) -ra tests/cli
 
-# Shows that the NEON kernels compile. Nothing runs them, so they are not optimised.
-test-arm:
+build/cmocka-arm64/usr:
+	sh scripts/unpack_arm.sh $(@D) libcmocka0 libcmocka-dev
+
+test-arm: build/cmocka-arm64/usr
 	$(REQUIRE) build arm
-	$(CONFIGURE) -B build/arm -DCMAKE_SYSTEM_NAME=Linux -DCMAKE_SYSTEM_PROCESSOR=aarch64 \
-	    -DCMAKE_C_COMPILER=aarch64-linux-gnu-gcc -DCMAKE_BUILD_TYPE=None \
-	    -DLUMIK_WERROR=ON -DLUMIK_CLI=OFF -DLUMIK_CUDA=OFF -DLUMIK_JAVA=OFF -DLUMIK_MATLAB=OFF
+	$(CONFIGURE) -B build/arm --toolchain cmake/aarch64.cmake -DCMAKE_PREFIX_PATH=$(CURDIR)/$< \
+	    -DLUMIK_TESTS=ON -DLUMIK_WERROR=ON \
+	    -DLUMIK_CLI=OFF -DLUMIK_CUDA=OFF -DLUMIK_JAVA=OFF -DLUMIK_MATLAB=OFF
 	cmake --build build/arm
+	LUMIK_TEST_STRIDE=$(ARM_STRIDE) $(CTEST) build/arm --exclude-regex 'baseline|avx|cuda'
 
 test-gpu: configure-tests
 	cmake --build build/release
 	$(GPU_SANITIZER) build/release/bin/lumik_tests cuda
 	$(GPU_SANITIZER) build/release/bin/lumik_tests cuda-staged
 
-test-python: PACKAGE_OPTIONS := $(CHECKED:-D%=-Ccmake.define.%)
-test-python: configure-tests all package .venv/has-test
+test-wheel: test-c .venv/has-wheel
+	$(call make_distributions,build/python/dist,$(LUMIK_PACKAGE_OPTIONS))
+
+test-python: test-wheel .venv/has-test
+	$(BIN)/pip install -q --force-reinstall --no-deps build/python/dist/*.whl
 	$(PYTEST) -ra tests/cli
 	$(PYTEST) tests/python
 
-# Without a GPU to run it, the CUDA code is not worth compiling a second time.
+test-install: test-wheel .venv/has-test
+	$(REQUIRE) deb manual
+	$(PYTEST) -ra tests/install
+
 package: $(BIN)/pip
 	$(REQUIRE) build python
-	$(BIN)/pip install -q . -Cbuild-dir=build/python $(PACKAGE_OPTIONS) \
-	    -Ccmake.define.LUMIK_CUDA=$(if $(HAS_GPU),$(CUDA),OFF) \
-	    -Ccmake.define.CMAKE_CUDA_ARCHITECTURES=$(CUDA_TARGET)
+	$(BIN)/pip install -q . -Cbuild-dir=build/python $(call AS_SETTINGS,$(FOR_THIS_GPU))
 
 bench: package .venv/has-bench
 	set -f; $(BIN)/python bench/run.py --device $(DEVICE) $(CASES)
@@ -193,7 +229,7 @@ bench-live: configure-tests
 	build/release/bin/lumik_bench_live 100 60 $(DEVICE)
 	build/release/bin/lumik_bench_live 5000 60 $(DEVICE)
 
-bench-crossover bench-chain bench-auto: bench-%: package .venv/has-bench
+bench-crossover bench-chain bench-auto bench-cluster: bench-%: package .venv/has-bench
 	$(BIN)/python bench/$*.py
 
 format: .venv/has-lint

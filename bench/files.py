@@ -91,9 +91,7 @@ def compare(program: str, folder: Path) -> bool:
         ", ".join(f"{k} {v:.3g}" for k, v in seconds.items()),
     )
     print(f"  dilate takes {over_copy:.2f} times cp; the goal is {MOST_OVER_COPY}")
-    print(
-        f"  gaussian is {over_libvips:.2f} times as fast as libvips; the goal is {LEAST_OVER_LIBVIPS}"
-    )
+    print(f"  libvips takes {over_libvips:.2f} times gaussian; the goal is {LEAST_OVER_LIBVIPS}")
     met = (
         over_copy <= MOST_OVER_COPY
         and over_libvips >= LEAST_OVER_LIBVIPS
@@ -109,7 +107,8 @@ def compare(program: str, folder: Path) -> bool:
         right = is_dilated(source, output)
         print(
             f"{source.stat().st_size / 1e9:.2f} GB as {'ImageJ' if imagej else 'BigTIFF'}: "
-            f"{megabytes:.0f} MB of memory; the goal is {MOST_MEGABYTES}{'' if right else '; WRONG'}"
+            f"{megabytes:.0f} MB of memory; the goal is {MOST_MEGABYTES}"
+            f"{'' if right else '; WRONG'}"
         )
         met &= right and megabytes < MOST_MEGABYTES
     return met

@@ -49,6 +49,7 @@ missing() {
         tidy) need "$CLANG_TIDY" command -v "$CLANG_TIDY" ;;
         arm)
             need gcc-aarch64-linux-gnu command -v aarch64-linux-gnu-gcc
+            need qemu-user command -v qemu-aarch64
             need libc6-dev-arm64-cross sh -c \
                 'echo "#include <stdio.h>" | aarch64-linux-gnu-gcc -E -'
             ;;
@@ -72,6 +73,11 @@ missing() {
             ;;
         octave) need octave-dev command -v mkoctfile ;;
         octave-image) need octave-image octave-cli --norc --no-history --eval 'pkg load image' ;;
+        deb)
+            need dpkg-dev command -v dpkg-shlibdeps
+            need file command -v file
+            ;;
+        manual) need groff-base command -v groff ;;
         python)
             need python3-venv "$python" -c 'import ensurepip'
             need python3-dev has_python_headers

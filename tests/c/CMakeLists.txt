@@ -72,7 +72,7 @@ if(LUMIK_SANITIZE)
 endif()
 foreach(backend IN LISTS backends)
   add_test(NAME ${backend} COMMAND lumik_tests ${backend})
-  set_tests_properties(${backend} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600
+  set_tests_properties(${backend} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 1800
                                              ENVIRONMENT LUMIK_TEST_TUNE=other)
 endforeach()
 if(LUMIK_SANITIZE AND avx512 IN_LIST backends) # Zen 5 has loops of its own beside the common ones

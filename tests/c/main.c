@@ -19,6 +19,7 @@ static const char usage[] =
     "environment:\n"
     "  LUMIK_TEST_SEED    of the random trials; 1 by default\n"
     "  LUMIK_TEST_ROUNDS  multiplies the number of trials; 1 by default\n"
+    "  LUMIK_TEST_STRIDE  runs only every so many of them; 1 by default\n"
     "  LUMIK_TEST_TRIAL   runs only the trial of this number\n"
     "  LUMIK_TEST_TUNE    zen5 or other: whose loops run, whatever the cores\n"
     "The exit status is 77 where this machine lacks the back end.\n";
@@ -42,7 +43,7 @@ static const struct {
     {"neon", BACKEND_CPU},     {"cuda", BACKEND_CUDA}, {"cuda-staged", BACKEND_STAGED},
 };
 
-static int64_t rounds, only_trial;
+static int64_t rounds, stride, only_trial;
 
 static bool read_setting(const char *name, int64_t lowest, int64_t *value) {
     const char *text = getenv(name);
@@ -84,7 +85,7 @@ static void run_trials(void **state) {
     report_crashes();
     const int64_t first = larger(only_trial, 0);
     const int64_t count = test->trials && only_trial < 0 ? test->trials * rounds : 1;
-    for (int64_t trial = first; trial < first + count; trial++) {
+    for (int64_t trial = first; trial < first + count; trial += stride) {
         begin_trial(test->name, trial);
         test->run();
     }
@@ -104,11 +105,12 @@ static int run_suites(void) {
 }
 
 int main(int argc, char **argv) {
-    harness.seed = rounds = 1;
+    harness.seed = rounds = stride = 1;
     only_trial = -1;
     if (argc < 2 || argc > 3 || !choose_backend(argv[1]) ||
         !read_setting("LUMIK_TEST_SEED", 0, &harness.seed) ||
         !read_setting("LUMIK_TEST_ROUNDS", 1, &rounds) ||
+        !read_setting("LUMIK_TEST_STRIDE", 1, &stride) ||
         !read_setting("LUMIK_TEST_TRIAL", 0, &only_trial)) {
         fputs(usage, stderr);
         return EXIT_USAGE;

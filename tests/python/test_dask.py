@@ -13,7 +13,8 @@ dask = pytest.importorskip("dask")
 da = pytest.importorskip("dask.array")
 
 BORDERS = ["nearest", "reflect", "mirror", "wrap", "constant"]
-MORPHOLOGY = "erode dilate opening closing white_tophat black_tophat morphological_gradient".split()
+MORPHOLOGY = ["erode", "dilate", "opening", "closing"]
+MORPHOLOGY += ["white_tophat", "black_tophat", "morphological_gradient"]
 FILTERS = ["correlate", "convolve", "gaussian", "mean", "median", "percentile", *MORPHOLOGY]
 
 

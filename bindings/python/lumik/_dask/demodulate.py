@@ -15,6 +15,7 @@ from .._demodulation import AVERAGES, Averages, Demodulation
 from . import checked_array
 
 MAPS = "dark", "mask", "reference_phase", "reference_modulation"
+TIMING = "harmonic", "steps", "frequency"
 
 
 class LazyDemodulation(Demodulation):
@@ -66,7 +67,7 @@ def defer(
     maps = {
         name: da.asarray(values.pop(name))
         for name in MAPS
-        if np.ndim(given := values.get(name)) and (name == "mask" or np.size(given) != 1)
+        if np.ndim(given := values.get(name, 0)) and (name == "mask" or np.size(given) != 1)
     }
     for name, each in maps.items():
         if each.shape != shape:
@@ -94,6 +95,6 @@ def defer(
     images = on_chunks(images_of, len(outputs), da.utils.meta_from_array(frames, dtype="float32"))
     meta = np.empty((0,) * frames.ndim, np.uint8)
     parts = on_chunks(averages_of, AVERAGES.size, meta, **dict.fromkeys(axes, 1))
-    timing = {name: values[name] for name in ("harmonic", "steps", "frequency") if name in values}
+    timing = {name: value for name, value in values.items() if name in TIMING}
     pooled = dask.delayed(partial(pool, len(frames), timing))(parts) if averages else None
     return LazyDemodulation(images.rechunk((-1, *own_chunks)), outputs, pooled)

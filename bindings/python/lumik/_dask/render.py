@@ -59,7 +59,7 @@ def defer(
     **values: Any,
 ) -> Any:
     shape = DEFAULT_SHAPE if shape is None else checked_shape(shape)
-    columns = {name: values.pop(name) for name in COLUMNS if np.ndim(values.get(name))}
+    columns = {name: values.pop(name) for name in COLUMNS if np.ndim(values.get(name, 0))}
     for name, column in columns.items():
         if np.ndim(column) != 1:
             raise ValueError(f"{name} has {np.ndim(column)} axes, but must be one column")

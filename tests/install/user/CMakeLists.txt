@@ -1,0 +1,10 @@
+cmake_minimum_required(VERSION 3.22)
+project(user LANGUAGES ${LANGUAGE})
+
+find_package(lumik 0.1 REQUIRED)
+set_source_files_properties(blur.c PROPERTIES LANGUAGE ${LANGUAGE})
+add_compile_options(-Wall -Wextra -Wpedantic -Werror)
+foreach(library lumik lumik_static)
+  add_executable(with_${library} blur.c)
+  target_link_libraries(with_${library} PRIVATE lumik::${library})
+endforeach()
