@@ -34,13 +34,13 @@ static void *copy_of(lk_file *file, const void *bytes, size_t size) {
 }
 
 static bool keep_imagej_parts(lk_tiff *handle, lk_extras *extras) {
-    const void *lengths, *parts;
+    const void *lengths = NULL, *parts = NULL;
     const uint32_t count = private_tag(handle->tiff, LK_TAG_PART_LENGTHS, TIFF_LONG, &lengths);
     const uint32_t size = private_tag(handle->tiff, LK_TAG_PARTS, TIFF_BYTE, &parts);
     int64_t total = 0;
     for (uint32_t i = 0; i < count; i++)
         total += ((const uint32_t *)lengths)[i];
-    if (!total || total > size)
+    if (!parts || !total || total > size)
         return true;
     extras->part_count = count;
     extras->parts_are_swapped = TIFFIsByteSwapped(handle->tiff);
