@@ -1,9 +1,9 @@
 """Puts libraries and their licences into a copy of a wheel: carry_libraries.py WHEEL FOLDER.
 
-The licences come from Debian's packages, which auditwheel lists in its bill of materials.
+The licences come from Debian's packages.
 """
 
-import json
+import re
 import shutil
 import subprocess
 import sys
@@ -17,10 +17,14 @@ def run(module: str, *arguments: str | Path) -> None:
     subprocess.run([sys.executable, "-m", module, *arguments], check=True)
 
 
+def package_of(library: Path) -> str:
+    """auditwheel has added a hash to its name."""
+    name = re.sub(r"-[0-9a-f]{8}\.so", ".so", library.name)
+    return subprocess.check_output(["dpkg", "--search", f"*/{name}"], text=True).split(":")[0]
+
+
 def add_licences(info: Path) -> None:
-    components = json.loads((info / "sboms/auditwheel.cdx.json").read_text())["components"]
-    packages = {each["name"] for each in components} - {"lumik"}
-    for package in *packages, *LINKED_STATICALLY:
+    for package in *map(package_of, info.parent.glob("lumik.libs/*")), *LINKED_STATICALLY:
         shutil.copy(f"/usr/share/doc/{package}/copyright", info / "licenses" / package)
 
 

@@ -70,18 +70,25 @@ set(backends baseline avx2 avx512 neon cuda cuda-staged)
 if(LUMIK_SANITIZE)
   set(backends ${LUMIK_SANITIZE_ISAS} cuda cuda-staged)
 endif()
-foreach(backend IN LISTS backends)
-  add_test(NAME ${backend} COMMAND lumik_tests ${backend})
-  set_tests_properties(${backend} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 1800
-                                             ENVIRONMENT LUMIK_TEST_TUNE=other)
-endforeach()
-if(LUMIK_SANITIZE AND avx512 IN_LIST backends) # Zen 5 has loops of its own beside the common ones
-  set_tests_properties(avx512 PROPERTIES ENVIRONMENT LUMIK_TEST_TUNE=zen5)
-elseif(avx512 IN_LIST backends)
-  add_test(NAME avx512-zen5 COMMAND lumik_tests avx512)
-  set_tests_properties(avx512-zen5 PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600
-                                              ENVIRONMENT LUMIK_TEST_TUNE=zen5)
+
+# In halves, so that a lone back end keeps two cores busy.
+function(add_backend_test name backend tune)
+  foreach(half 1 2)
+    add_test(NAME ${name}-${half} COMMAND lumik_tests ${backend})
+    set_tests_properties(${name}-${half} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 1800
+                         ENVIRONMENT "LUMIK_TEST_TUNE=${tune};LUMIK_TEST_HALF=${half}")
+  endforeach()
+endfunction()
+
+if(avx512 IN_LIST backends) # Zen 5 has loops of its own beside the common ones
+  add_backend_test(avx512-zen5 avx512 zen5)
 endif()
+if(LUMIK_SANITIZE)
+  list(REMOVE_ITEM backends avx512)
+endif()
+foreach(backend IN LISTS backends)
+  add_backend_test(${backend} ${backend} other)
+endforeach()
 
 add_executable(lumik_unload_test unload.c)
 target_include_directories(lumik_unload_test PRIVATE ${PROJECT_SOURCE_DIR}/include)

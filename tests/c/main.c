@@ -21,6 +21,7 @@ static const char usage[] =
     "  LUMIK_TEST_ROUNDS  multiplies the number of trials; 1 by default\n"
     "  LUMIK_TEST_STRIDE  runs only every so many of them; 1 by default\n"
     "  LUMIK_TEST_TRIAL   runs only the trial of this number\n"
+    "  LUMIK_TEST_HALF    1 or 2: runs only every other test\n"
     "  LUMIK_TEST_TUNE    zen5 or other: whose loops run, whatever the cores\n"
     "The exit status is 77 where this machine lacks the back end.\n";
 
@@ -43,7 +44,7 @@ static const struct {
     {"neon", BACKEND_CPU},     {"cuda", BACKEND_CUDA}, {"cuda-staged", BACKEND_STAGED},
 };
 
-static int64_t rounds, stride, only_trial;
+static int64_t rounds, stride, half, only_trial;
 
 static bool read_setting(const char *name, int64_t lowest, int64_t *value) {
     const char *text = getenv(name);
@@ -94,8 +95,11 @@ static void run_trials(void **state) {
 static int run_suites(void) {
     static struct CMUnitTest units[MAX_TESTS];
     size_t count = 0;
+    int64_t number = 0;
     for (int64_t i = 0; i < COUNT(suites); i++) {
         for (const Test *test = suites[i]; test->name; test++) {
+            if (half && (half + number++) % 2 == 0)
+                continue;
             if (count == MAX_TESTS)
                 abort();
             units[count++] = (struct CMUnitTest){test->name, run_trials, NULL, NULL, (void *)test};
@@ -111,6 +115,7 @@ int main(int argc, char **argv) {
         !read_setting("LUMIK_TEST_SEED", 0, &harness.seed) ||
         !read_setting("LUMIK_TEST_ROUNDS", 1, &rounds) ||
         !read_setting("LUMIK_TEST_STRIDE", 1, &stride) ||
+        !read_setting("LUMIK_TEST_HALF", 1, &half) ||
         !read_setting("LUMIK_TEST_TRIAL", 0, &only_trial)) {
         fputs(usage, stderr);
         return EXIT_USAGE;

@@ -48,7 +48,8 @@ def test_wheel():
         found = [line.split() for line in run("ldd", binary).splitlines() if "=>" in line]
         borrowed = {name.split(".")[0] for name, _, path, *_ in found if "lumik.libs" not in path}
         assert borrowed <= {"libc", "libm", "libz", "libstdc++", "libgcc_s"}
-    assert list(packages.glob("lumik-*/licenses/libtiff*"))
+    licences = list(packages.glob("lumik-*/licenses/lib*"))
+    assert len(licences) == len(os.listdir(packages / "lumik.libs")) + 1  # HDF5 is static
 
 
 def test_source_distribution():

@@ -2,7 +2,6 @@
 
 import numpy as np
 import pytest
-import skfmm
 from scipy import ndimage
 from skimage.morphology import reconstruction
 
@@ -88,6 +87,7 @@ def test_arrival_times_agree_with_scikit_fmm(backend, shape, dtype, tolerance):
     obstacles[source] = False
     front = np.ma.array(np.ones(shape), mask=obstacles)
     front[source] = 0
+    skfmm = pytest.importorskip("skfmm")
     right = skfmm.travel_time(front, speed.astype("f8"), spacing, order=1).filled(np.inf)
     times = backend.run("eikonal", speed, [source], spacing, obstacles=backend.put(obstacles))
     assert times.dtype == dtype

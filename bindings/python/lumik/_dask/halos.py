@@ -73,9 +73,8 @@ def work(
     whole = np.empty_like(own, shape=[place.stop for place in targets[-1]], order="C")
     for target, piece in zip(targets, pieces, strict=True):
         whole[target] = piece
-    result = function(whole)[interior]
-    # A view keeps its halo in memory, which Dask does not count.
-    return result.copy() if 2 * result.size < whole.size else result
+    # A view would keep its halo in memory, unknown to Dask, and Zarr writes views slowly.
+    return function(whole)[interior].copy()
 
 
 def map_with_halos(
