@@ -103,6 +103,7 @@ def test_wrong_calls_are_refused_before_computing():
         (TypeError, "out", lambda: lumik.gaussian(image, 1, out=np.ones(image.shape))),
         (ValueError, "unknown size", lambda: lumik.gaussian(image[image[:, 0, 0] > 0], 1)),
         (ValueError, "harmonic", lambda: lumik.demodulate(image, 3)),
+        (ValueError, r"\(6, 8, 8\)", lambda: lumik.demodulate(da.stack([image] * 3))),
         (ValueError, "dark has shape", lambda: lumik.demodulate(image, dark=np.ones((1, 8)))),
         (ValueError, "model", lambda: lumik.render(image[0, 0], image[0, 0], model="blob")),
         (ValueError, "y has 6 values", lambda: lumik.render(image[0, 0], image[:, 0, 0])),
@@ -126,6 +127,12 @@ def test_wrong_calls_are_refused_before_computing():
 def test_what_is_not_local_says_so(call):
     with pytest.raises(TypeError, match="not local"):
         call(da.ones((8, 8), "f4", chunks=4))
+
+
+def test_chunks_that_hold_whole_problems_can_be_mapped():
+    stack = np.random.default_rng(5).integers(99, size=(5, 20, 30), dtype="u2")
+    filled = da.from_array(stack, (2, -1, -1)).map_blocks(lumik.fill_holes, axes=2, threads=1)
+    assert_array_equal(filled.compute(), lumik.fill_holes(stack, axes=2), strict=True)
 
 
 @pytest.mark.parametrize("seed", range(8))

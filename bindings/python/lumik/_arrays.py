@@ -142,8 +142,8 @@ def refuse(array: Any, name: str) -> NoReturn:
     kind = type(array)
     if is_lazy(array):
         raise TypeError(
-            f"{name} is lazy, but this call is not local to a chunk, and would leave seams. "
-            "Compute it first, or give map_blocks chunks that each hold whole problems"
+            f"{name} is lazy, but only filters, demodulate and render work chunk by chunk: what is "
+            "not local would show seams. Compute it, or use map_blocks on chunks of whole problems"
         )
     if LIBRARIES[kind] is None:
         raise TypeError(f"{name} must be a NumPy, CuPy or PyTorch array, not {kind.__name__}")

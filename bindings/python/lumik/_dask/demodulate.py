@@ -64,6 +64,8 @@ def defer(
 ) -> Demodulation:
     frames = stacked(frames)
     shape, own_chunks = frames.shape[1:], frames.chunks[1:]
+    if len(shape) > 2:
+        raise ValueError(f"a frame has shape {shape}, but may have at most 2 axes")
     maps = {
         name: da.asarray(values.pop(name))
         for name in MAPS
