@@ -102,32 +102,55 @@ static void import_run(const loader *job, char *to, lk_row row, int64_t count) {
     }
 }
 
-/* Imports the columns from x to `end` in runs, each of which the border rule maps to pixels that
- * go forwards, go backwards or stand still. */
-static void load_runs(const loader *job, int64_t y, int64_t x, int64_t end, char *to) {
+/* Some columns of a row in the ring. */
+typedef struct columns {
+    int64_t left, right;
+    char *pixels; /* at `left` */
+} columns;
+
+/* Fills columns beyond an edge in runs, each of which the border rule maps to pixels that go
+ * forwards, go backwards or stand still. Copying those from `loaded` saves merging them again. */
+static void load_border(const loader *job, int64_t y, columns wanted, columns loaded) {
     const lumik_border border = job->pass->border;
-    const int64_t width = job->stage->source.width;
-    for (int64_t count; x < end; x += count, to += count * job->size) {
+    const int64_t width = job->stage->source.width, size = job->size;
+    char *to = wanted.pixels;
+    for (int64_t x = wanted.left, count; x < wanted.right; x += count, to += count * size) {
         const int64_t from = lk_border_index(border, x, width);
-        const bool inside = from == x;
-        count = (x < 0 ? lk_min(end, 0) : end) - x;
+        count = wanted.right - x;
         if (from == LK_OUTSIDE) {
             load_outside(job, to, count);
             continue;
         }
-        lk_row row = lk_plane_row(&job->stage->source, y, from);
-        if (!inside && (border == LUMIK_BORDER_NEAREST || width == 1)) {
-            import_run(job, to, row, 1);
-            fill(job, to + job->size, to, count - 1);
+        int64_t step = 0;
+        if (border != LUMIK_BORDER_NEAREST && width > 1) {
+            const int64_t next = lk_border_index(border, x + 1, width);
+            step = next == from - 1 ? -1 : 1;
+            /* `reflect` repeats a pixel where it turns. */
+            count = next == from ? 1 : lk_min(count, step < 0 ? from + 1 : width - from);
+        }
+        const int64_t last = from + step * (count - 1);
+        if (lk_min(from, last) >= loaded.left && lk_max(from, last) < loaded.right) {
+            const char *first = loaded.pixels + (from - loaded.left) * size;
+            lk_move_pixels(to, size, first, step * size, count, size);
             continue;
         }
-        const bool backwards = !inside && lk_border_index(border, x + 1, width) == from - 1;
-        count = lk_min(count, backwards ? from + 1 : width - from);
-        if (!inside && lk_border_index(border, x + 1, width) == from)
-            count = 1; /* where `reflect` turns */
-        row.stride = backwards ? -row.stride : row.stride;
-        import_run(job, to, row, count);
+        lk_row row = lk_plane_row(&job->stage->source, y, from);
+        row.stride *= step < 0 ? -1 : 1;
+        import_run(job, to, row, step ? count : 1);
+        if (!step)
+            fill(job, to + size, to, count - 1);
     }
+}
+
+static void load_columns(const loader *job, int64_t y, columns all) {
+    const int64_t left = lk_clamp(0, all.left, all.right);
+    const int64_t right = lk_clamp(job->stage->source.width, left, all.right);
+    const columns inside = {left, right, all.pixels + (left - all.left) * job->size};
+    if (left < right)
+        import_run(job, inside.pixels, lk_plane_row(&job->stage->source, y, left), right - left);
+    load_border(job, y, (columns){all.left, left, all.pixels}, inside);
+    load_border(job, y, (columns){right, all.right, all.pixels + (right - all.left) * job->size},
+                inside);
 }
 
 void lk_load_row(lk_stage *stage, char *to) {
@@ -143,7 +166,7 @@ void lk_load_row(lk_stage *stage, char *to) {
         else if (y == LK_OUTSIDE)
             load_outside(&job, to, width);
         else
-            load_runs(&job, y, row.left, row.right, to);
+            load_columns(&job, y, (columns){row.left, row.right, to});
         to += pass->layer_pitch * size;
     }
 }
