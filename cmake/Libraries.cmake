@@ -14,7 +14,10 @@ add_custom_command(
 add_custom_target(lumik_object DEPENDS ${object})
 
 # As flags, so that a user's project has no other package to find.
-set(system_libraries ${OpenMP_C_FLAGS} -pthread -lm -ldl -lrt)
+set(system_libraries -pthread -lm -ldl -lrt)
+if(OpenMP_C_FLAGS) # src/CMakeLists.txt has left them in the cache, or else NOTFOUND
+  list(PREPEND system_libraries ${OpenMP_C_FLAGS})
+endif()
 
 add_library(lumik SHARED ${object})
 add_library(lumik_static STATIC ${object})
