@@ -41,13 +41,17 @@ const lk_operation lk_info = {
 
 const lk_operation *const lk_file_commands[] = {&lk_convert, &lk_look_at, &lk_info, NULL};
 
+const lk_operation *lk_nth_command(int index) {
+    int count = 0;
+    while (lk_operations[count])
+        count++;
+    return index < count ? lk_operations[index] : lk_file_commands[index - count];
+}
+
 const lk_operation *lk_find_command(const char *name) {
-    for (const lk_operation *const *operation = lk_operations; *operation; operation++)
-        if (strcmp(lk_dashed(name).text, lk_dashed((*operation)->name).text) == 0)
-            return *operation;
-    for (const lk_operation *const *command = lk_file_commands; *command; command++)
-        if (strcmp(name, (*command)->name) == 0)
-            return *command;
+    for (int i = 0; lk_nth_command(i); i++)
+        if (strcmp(lk_dashed(name).text, lk_dashed(lk_nth_command(i)->name).text) == 0)
+            return lk_nth_command(i);
     return NULL;
 }
 

@@ -9,6 +9,9 @@ extern const lk_operation lk_convert, lk_look_at, lk_info;
 /* Those three; ends with NULL. */
 extern const lk_operation *const lk_file_commands[];
 
+/* The operations, then those three, then NULL. */
+const lk_operation *lk_nth_command(int index);
+
 /* NULL where there is none. */
 const lk_operation *lk_find_command(const char *name);
 

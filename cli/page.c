@@ -11,13 +11,6 @@ const lk_word lk_words[] = {
     {0},
 };
 
-const lk_operation *lk_nth_command(int index) {
-    int count = 0;
-    while (lk_operations[count])
-        count++;
-    return index < count ? lk_operations[index] : lk_file_commands[index - count];
-}
-
 static void add_required_flags(const lk_operation *operation, lk_page *page) {
     for (int i = 0; i < operation->parameter_count; i++) {
         const lk_parameter *parameter = &operation->parameters[i];

@@ -24,9 +24,6 @@ typedef struct lk_word {
 /* Ends with zeros. */
 extern const lk_word lk_words[];
 
-/* The operations, then the commands for files, then NULL. */
-const lk_operation *lk_nth_command(int index);
-
 void lk_make_page(const lk_operation *operation, lk_page *page);
 
 /* As in "-o, --output FILE". */

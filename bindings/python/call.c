@@ -1,8 +1,6 @@
 /* One marshaller for every operation, driven by the kinds of its parameters. */
 #include "call.h"
 
-#include <string.h>
-
 /* The arguments of _core.run(). The operation's own follow, in the order of its description. */
 enum { OPERATION, DTYPE, DEVICE, THREADS, FIRST_PARAMETER };
 
@@ -55,22 +53,15 @@ static PyObject *marshal_and_run(call *self, PyObject *const *arguments) {
     return Py_NewRef(output ? output->object : Py_None);
 }
 
-static const lk_operation *find_among(const lk_operation *const *list, const char *name,
-                                      Py_ssize_t count) {
-    while (*list && (!(*list)->run || count != FIRST_PARAMETER + (*list)->parameter_count ||
-                     strcmp((*list)->name, name) != 0))
-        list++;
-    return *list;
-}
-
 static const lk_operation *find_operation(PyObject *const *arguments, Py_ssize_t count) {
     const char *name = count ? PyUnicode_AsUTF8AndSize(arguments[OPERATION], NULL) : "";
     if (!name)
         return NULL;
-    const lk_operation *found = find_among(lk_operations, name, count);
-    if (!found && !(found = find_among(lk_methods, name, count)))
-        PyErr_Format(PyExc_TypeError, "no operation '%s' takes these %zd arguments", name, count);
-    return found;
+    const lk_operation *found = lk_find_operation(name);
+    if (found && count == FIRST_PARAMETER + found->parameter_count)
+        return found;
+    PyErr_Format(PyExc_TypeError, "no operation '%s' takes these %zd arguments", name, count);
+    return NULL;
 }
 
 PyObject *call_run(PyObject *module, PyObject *const *arguments, Py_ssize_t count) {

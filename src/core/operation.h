@@ -129,8 +129,8 @@ typedef struct lk_links {
 /* Every operation, in the order that help lists them; ends with NULL. */
 extern const lk_operation *const lk_operations[];
 
-/* Likewise those that are no commands, such as the methods of prepared objects. */
-extern const lk_operation *const lk_methods[];
+/* One of those that can run, or one that is no command, such as a prepared object's; or NULL. */
+const lk_operation *lk_find_operation(const char *name);
 
 /* The names of lumik_device, from LUMIK_DEVICE_CPU on, and of lumik_type, in the form of `choices`.
  */

@@ -1,4 +1,4 @@
-#include <stddef.h>
+#include <string.h>
 
 #include "ops/chain/chain.h"
 #include "ops/demodulate/demodulate.h"
@@ -38,8 +38,19 @@ const lk_operation *const lk_operations[] = {
     NULL,
 };
 
-const lk_operation *const lk_methods[] = {
+static const lk_operation *const methods[] = {
     &lk_demodulator_create, &lk_demodulator_run, &lk_demodulator_pool, &lk_queue_create,
     &lk_matcher_create,     &lk_matcher_run,     &lk_matcher_move,     &lk_rule_create,
     &lk_quickest_path,      &lk_chain,           &lk_chain_reach,      NULL,
 };
+
+static const lk_operation *find_among(const lk_operation *const *list, const char *name) {
+    while (*list && (!(*list)->run || strcmp((*list)->name, name) != 0))
+        list++;
+    return *list;
+}
+
+const lk_operation *lk_find_operation(const char *name) {
+    const lk_operation *found = find_among(lk_operations, name);
+    return found ? found : find_among(methods, name);
+}

@@ -165,18 +165,12 @@ static lumik_status take_steps(call *self, block given, lk_links *links) {
     return LUMIK_OK;
 }
 
-static const lk_operation *find_among(const lk_operation *const *list, const char *name) {
-    while (*list && strcmp((*list)->name, name) != 0)
-        list++;
-    return *list;
-}
-
 lumik_status run_message(session *owner, const store *stores) {
     lumik_context *context = owner->context;
     block message = {(int64_t *)stores->address, INT64_MAX};
     const char *name = take_text(&message);
-    const lk_operation *operation = find_among(lk_operations, name);
-    if (!operation && !(operation = find_among(lk_methods, name)))
+    const lk_operation *operation = lk_find_operation(name);
+    if (!operation)
         return LK_FAIL(context, LUMIK_ERROR_ARGUMENT, "there is no operation '%s'", name);
 
     call self; /* kilobytes, of which a call touches few: not cleared as a whole */

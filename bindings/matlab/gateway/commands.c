@@ -39,16 +39,8 @@ static mxArray *ellipsoid(const mxArray *const *arguments) {
  * upright. One that has only x stays. Returns how many offsets a pixel has. */
 static mxArray *mirror_rule(const mxArray *const *arguments) {
     lumik_rule *rule = object_find(arguments[0], "rule");
-    if (rule->axes > 1) {
-        const int64_t reach = rule->reach[LK_Y];
-        rule->reach[LK_Y] = rule->reach[LK_X];
-        rule->reach[LK_X] = reach;
-        for (lk_node *node = rule->nodes; node < rule->nodes + rule->node_count; node++) {
-            const int offset = node->offset[LK_Y];
-            node->offset[LK_Y] = node->offset[LK_X];
-            node->offset[LK_X] = offset;
-        }
-    }
+    if (rule->axes > 1)
+        lk_reorder_rule(rule, (const int[]){LK_Z, LK_X, LK_Y});
     return mxCreateDoubleScalar(rule->axes);
 }
 

@@ -10,12 +10,6 @@
 __attribute__((visibility("default"))) const int __octave_mex_soversion__ = LK_OCTMEX_VERSION;
 #endif
 
-static const lk_operation *find_operation(const lk_operation *const *list, const char *name) {
-    while (*list && (!(*list)->run || strcmp((*list)->name, name) != 0))
-        list++;
-    return *list;
-}
-
 __attribute__((visibility("default"))) void mexFunction(int nlhs, mxArray *plhs[], int nrhs,
                                                         const mxArray *prhs[]) {
     const char *name = nrhs ? take_text(prhs[0], "the operation") : "";
@@ -26,9 +20,7 @@ __attribute__((visibility("default"))) void mexFunction(int nlhs, mxArray *plhs[
             return;
         }
     }
-    const lk_operation *operation = find_operation(lk_operations, name);
-    if (!operation)
-        operation = find_operation(lk_methods, name);
+    const lk_operation *operation = lk_find_operation(name);
     if (!operation || count % 2)
         fail(LUMIK_ERROR_ARGUMENT, "no operation '%s' takes these %d arguments", name, count);
     /* There is always room for `ans`. */

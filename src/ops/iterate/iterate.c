@@ -43,6 +43,17 @@ static lumik_status load_volumes(const lk_problem *problem, const request *call,
     return LUMIK_OK;
 }
 
+void lk_reorder_rule(lumik_rule *rule, const int from[LK_AXES]) {
+    const lumik_rule given = *rule;
+    for (int axis = 0; axis < LK_AXES; axis++)
+        rule->reach[axis] = given.reach[from[axis]];
+    for (lk_node *node = rule->nodes; node < rule->nodes + rule->node_count; node++) {
+        const lk_node before = *node;
+        for (int axis = 0; axis < LK_AXES; axis++)
+            node->offset[axis] = before.offset[from[axis]];
+    }
+}
+
 /* With its offsets in the problem's order of axes. */
 static lumik_status reorder(const lk_problem *problem, const lumik_rule **rule) {
     const lumik_rule *given = *rule;
@@ -50,12 +61,7 @@ static lumik_status reorder(const lk_problem *problem, const lumik_rule **rule) 
     char *room;
     LK_SCRATCH(problem->context, room, (int64_t)size);
     lumik_rule *own = memcpy(room, given, size);
-    for (int axis = 0; axis < LK_AXES; axis++) {
-        const int from = problem->order.from[axis];
-        own->reach[axis] = given->reach[from];
-        for (int i = 0; i < given->node_count; i++)
-            own->nodes[i].offset[axis] = given->nodes[i].offset[from];
-    }
+    lk_reorder_rule(own, problem->order.from);
     *rule = own;
     return LUMIK_OK;
 }

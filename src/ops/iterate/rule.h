@@ -72,4 +72,7 @@ struct lumik_rule {
 lumik_status lk_parse_rule(lumik_context *context, const char *text, const char *const *fields,
                            const char *const *constants, lumik_rule **rule);
 
+/* Gives each axis the reach and the offsets that `from[axis]` had. */
+void lk_reorder_rule(lumik_rule *rule, const int from[LK_AXES]);
+
 #endif
