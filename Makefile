@@ -58,8 +58,8 @@ CHECKED := -DLUMIK_TESTS=ON -DLUMIK_WERROR=ON \
            $(foreach language,C CXX CUDA,-DCMAKE_$(language)_COMPILER_LAUNCHER=ccache)
 FOR_THIS_GPU := -DLUMIK_CUDA=$(CUDA) -DCMAKE_CUDA_ARCHITECTURES=$(CUDA_TARGET)
 RELEASE := -B build/release $(FOR_THIS_GPU)
-AS_SETTINGS = $(patsubst -D%,-Ccmake.define.%,$1)
-export LUMIK_PACKAGE_OPTIONS := -Cbuild-dir=build/python $(call AS_SETTINGS,$(CHECKED) $(FOR_THIS_GPU))
+export LUMIK_PACKAGE_OPTIONS := -Cbuild-dir=build/python \
+    $(patsubst -D%,-Ccmake.define.%,$(CHECKED) $(FOR_THIS_GPU))
 C_SOURCES = $(shell find include src cli bindings tests examples bench \
                          -name '*.[ch]' -o -name '*.cpp' -o -name '*.cu' -o -name '*.cuh')
 JAVA_SOURCES = $(shell find bindings imagej tests bench -name '*.java')
@@ -204,9 +204,12 @@ test-install: test-wheel .venv/has-test
 	$(REQUIRE) deb manual
 	$(PYTEST) -ra tests/install
 
+# Without a GPU to run it, the CUDA code is not worth compiling.
 package: $(BIN)/pip
 	$(REQUIRE) build python
-	$(BIN)/pip install -q . -Cbuild-dir=build/python $(call AS_SETTINGS,$(FOR_THIS_GPU))
+	$(BIN)/pip install -q . -Cbuild-dir=build/python \
+	    -Ccmake.define.LUMIK_CUDA=$(if $(HAS_GPU),$(CUDA),OFF) \
+	    -Ccmake.define.CMAKE_CUDA_ARCHITECTURES=$(CUDA_TARGET)
 
 bench: package .venv/has-bench
 	set -f; $(BIN)/python bench/run.py --device $(DEVICE) $(CASES)
