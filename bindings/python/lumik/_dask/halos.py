@@ -1,7 +1,7 @@
 """Runs a function on each chunk of an array, together with the pixels within its reach.
 
-Dask's map_overlap makes 28 tasks for each chunk of a volume, which take longer to schedule than a
-filter takes to run. This makes two: one cuts a chunk's faces for its neighbours, and one works.
+Dask's map_overlap makes a task for each neighbour of each chunk: 26 in a volume. This makes two a
+chunk: one cuts its faces for the neighbours, and one works.
 """
 
 import itertools
